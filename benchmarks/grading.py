@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 
 from helpers.teaching import storage
-from helpers.teaching.copies import copy_course
+from helpers.teaching.distribution.copies import copy_course
 
 BIN = Path(sys.executable).parent
 # Bytecode is written and so warm for both, and both get one thread a kernel.

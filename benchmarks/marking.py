@@ -13,8 +13,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from helpers.teaching.copies import copy_course
 from helpers.teaching.course import Course
+from helpers.teaching.distribution.copies import copy_course
 from helpers.teaching.grading.pipeline import Graded, grade
 from helpers.teaching.pages.report import write_report
 from helpers.teaching.simulation import simulate

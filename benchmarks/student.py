@@ -18,8 +18,8 @@ import nbclient
 import nbformat
 from IPython.core.interactiveshell import InteractiveShell
 
-from helpers.teaching.copies import copy_course
 from helpers.teaching.course import Course
+from helpers.teaching.distribution.copies import copy_course
 from helpers.teaching.simulation import solved
 from helpers.teaching.unit import Unit
 

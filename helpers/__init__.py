@@ -22,6 +22,7 @@ _FUNCTIONS = {
     "my_data": "helpers.notebook",
     "progress": "helpers.notebook",
 }
+__all__ = [*_PACKAGES, *_FUNCTIONS]
 
 
 def __getattr__(name: str) -> Any:
@@ -33,4 +34,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted([*_PACKAGES, *_FUNCTIONS])
+    return sorted(__all__)

@@ -44,8 +44,8 @@ def regcourse(*arguments, **options):
 
 def course_with(folder, *units):
     """A copy of the course with only these assignments."""
-    from helpers.teaching.copies import copy_course
     from helpers.teaching.course import Course
+    from helpers.teaching.distribution.copies import copy_course
 
     copy_course(folder, units)
     return Course(folder)

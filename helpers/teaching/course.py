@@ -60,6 +60,14 @@ class Course:
             raise UserError(f"There is no unit `{name}` in `source/`.{did_you_mean(name, units)}")
         return name if name in units else numbered[0]
 
+    def listed_units(self) -> list[str] | None:
+        """The units that `[course] units` names, in its order. None if it names none."""
+        try:
+            names = self.settings.course.units
+            return None if names is None else list(dict.fromkeys(map(self.unit_named, names)))
+        except UserError as error:
+            raise UserError(f"In `course.toml`, `[course] units`: {error}") from error
+
     def source(self, unit: str) -> Path:
         return self.root / "source" / unit
 

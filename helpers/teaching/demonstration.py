@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from helpers.errors import UserError
-from helpers.teaching.copies import copy_course
 from helpers.teaching.course import Course
+from helpers.teaching.distribution.copies import copy_course
 from helpers.teaching.grading.pipeline import Graded, grade
 from helpers.teaching.release.publish import release
 from helpers.teaching.running import forkserver

@@ -103,7 +103,12 @@ class Policy(Section):
     missing: Missing = "blank"
 
 
+class CourseSection(Section):
+    units: list[str] | None = None
+
+
 class Settings(Section):
+    course: CourseSection = CourseSection()
     grading: Grading = Grading()
     grades: Policy = Policy()
     late: Late = Late()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from helpers import cell_code
 from helpers.checking import Answer, Form
 from helpers.checking.answers import Model
 from helpers.checking.answers.choice import Choice
@@ -102,7 +103,7 @@ class SimulatedStudent:
     def _self_contained(self, solution: str) -> str:
         """A right answer first redoes those earlier steps that it needs and that were spoilt."""
         for earlier in reversed(self._spoilt.values()):
-            if cells.names_set(earlier) & cells.names_used(solution):
+            if cell_code.names_set(earlier) & cell_code.names_used(solution):
                 solution = f"{earlier}\n\n{solution}"
         return solution
 
@@ -132,8 +133,10 @@ class SimulatedStudent:
         if not plain:
             return None
         given = (c.source for c in self.notebook.cells if cells.role(c) == "given")
-        known = {*data.columns, "C", "I", "Treatment", "Sum"}.union(*map(cells.names_set, given))
-        if not {"smf", *cells.names_used(re.sub("[~:]", "+", model.formula))} <= known:
+        known = {*data.columns, "C", "I", "Treatment", "Sum"}.union(
+            *map(cell_code.names_set, given)
+        )
+        if not {"smf", *cell_code.names_used(re.sub("[~:]", "+", model.formula))} <= known:
             return None
         return f"smf.ols({json.dumps(model.formula)}, {called}).fit()"
 

@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from helpers.errors import UserError
-from helpers.teaching.authoring import new_unit
+from helpers.teaching.authoring.new_unit import new_unit
 from helpers.teaching.course import Course
 from helpers.teaching.grading.pipeline import grade
 from helpers.teaching.release.publish import release

@@ -3,7 +3,7 @@
 import json
 
 from helpers.teaching import storage
-from helpers.teaching.doctor import examine
+from helpers.teaching.distribution.doctor import examine
 from helpers.teaching.running import forkserver
 from tests.small_course import UNIT, edit_exercises
 from tests.support import regcourse

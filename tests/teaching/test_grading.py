@@ -15,8 +15,8 @@ from nbgrader.api import Gradebook
 
 from helpers.errors import UserError
 from helpers.teaching.adapter.gradebook import database_url
-from helpers.teaching.copies import fill_work_folder
 from helpers.teaching.course import Course
+from helpers.teaching.distribution.copies import fill_work_folder
 from helpers.teaching.grading.pipeline import grade
 from helpers.teaching.release.publish import release
 from helpers.teaching.running import forkserver

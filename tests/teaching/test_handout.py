@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 
 from helpers import bundled
 from helpers.errors import UserError
-from helpers.teaching.handout import make_handout
+from helpers.teaching.distribution.handout import make_handout
 from tests.small_course import UNIT, edit_exercises
 from tests.support import ROOT, regcourse, run
 

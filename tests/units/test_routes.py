@@ -13,6 +13,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pytest
 
+from helpers import cell_code
 from helpers.checking import capture, judge
 from helpers.teaching import cells
 from helpers.teaching.course import Course
@@ -54,7 +55,7 @@ def verdict_on(code, name, exercise, student_id, key):
     before = variables_before_each_answer(name, student_id)[exercise]
     variables = {n: v.copy() if hasattr(v, "to_numpy") else v for n, v in before.items()}
     *steps, last = ast.parse(code).body
-    if isinstance(last, ast.Expr) and exercise not in cells.names_set(code):
+    if isinstance(last, ast.Expr) and exercise not in cell_code.names_set(code):
         last = ast.Assign([ast.Name(exercise, ast.Store())], last.value)
     plt.close("all")
     exec(

@@ -11,7 +11,7 @@ def command(course: CourseOption = Path()) -> None:
     Example: regcourse doctor --course my-course
     """
     with progress("Looking"):
-        from helpers.teaching.doctor import examine
+        from helpers.teaching.distribution.doctor import examine
 
         findings = list(examine(course))
     for finding in findings:

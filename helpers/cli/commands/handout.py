@@ -21,7 +21,7 @@ def command(
     """
     with progress("Packing") as advance:
         from helpers.teaching.course import Course
-        from helpers.teaching.handout import make_handout
+        from helpers.teaching.distribution.handout import make_handout
 
         names = make_handout(Course(course), out, units or [], on_progress=advance)
     console().print(

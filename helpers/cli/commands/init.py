@@ -17,7 +17,7 @@ def command(
     Example: regcourse init my-course
     """
     with progress("Copying the course") as advance:
-        from helpers.teaching.release.publish import start_course
+        from helpers.teaching.distribution.copies import start_course
 
         start_course(course / folder, on_progress=advance)
     console().print(f"The course is in {course / folder}. Its assignments are released already.")

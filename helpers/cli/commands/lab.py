@@ -12,6 +12,6 @@ def command(options: JupyterOptions = None, course: CourseOption = Path()) -> No
 
     Example: regcourse lab -- --port 8890
     """
-    from helpers.teaching.copies import START_PAGE, fill_work_folder, open_lab
+    from helpers.workspace.lab import START_PAGE, fill_work_folder, open_lab
 
     raise typer.Exit(open_lab(fill_work_folder(course), START_PAGE, options or []))

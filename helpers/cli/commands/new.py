@@ -18,7 +18,7 @@ def command(
 
     Example: regcourse new week-3
     """
-    from helpers.teaching.authoring import new_unit
+    from helpers.teaching.authoring.new_unit import new_unit
     from helpers.teaching.course import Course
 
     folder = new_unit(Course(course), unit)

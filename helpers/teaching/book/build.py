@@ -13,10 +13,11 @@ import nbformat
 
 from helpers import bundled
 from helpers.errors import UserError
+from helpers.junk import ignore_junk
 from helpers.teaching import storage
 from helpers.teaching.book import lessons
 from helpers.teaching.book.reference import reference_pages
-from helpers.teaching.copies import LITTER, START_PAGE
+from helpers.workspace.lab import START_PAGE
 
 CONTENTS = ".regcourse-book"  # lists the book's files, so that a rebuild removes only those
 START = Path(START_PAGE).name
@@ -69,7 +70,7 @@ def build_book(
     _require_room(out, folder)
     with tempfile.TemporaryDirectory() as scratch:
         pages, html = Path(scratch, "pages"), Path(scratch, "html")
-        shutil.copytree(folder, pages, ignore=LITTER, copy_function=shutil.copyfile)
+        shutil.copytree(folder, pages, ignore=ignore_junk, copy_function=shutil.copyfile)
         paths, warnings = sorted(pages.rglob("*.ipynb")), list[str]()
         notebooks = [lessons.read(path) for path in paths]
         with ThreadPoolExecutor(os.cpu_count()) as threads:

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from traitlets.config import Config
 
 from helpers.errors import UserError
-from helpers.teaching.handout import SIGNS_OF_A_SOLUTION
+from helpers.teaching.distribution.handout import SIGNS_OF_A_SOLUTION
 from helpers.teaching.running.environment import ONE_THREAD
 
 ASSIGNMENT_LINK = re.compile(r"\[([^\]]*)\]\((?:\.\./)+release/[^)]*\)")

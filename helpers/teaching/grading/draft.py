@@ -7,6 +7,7 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
+from helpers import cell_code
 from helpers.teaching import cells
 from helpers.teaching.grading.results import Note
 from helpers.teaching.unit import Stamp, Unit
@@ -75,17 +76,19 @@ class Draft:
 
     def is_work(self, piece: Piece) -> bool:
         """Code that the student wrote."""
-        written = cells.lines(piece.source)
+        written = cell_code.lines(piece.source)
         if piece.cell_type != "code" or not written:
             return False
-        return piece.slot is None or written != cells.lines(self.master[piece.slot].source)
+        return piece.slot is None or written != cell_code.lines(self.master[piece.slot].source)
 
     def setters(self, name: str, answer_slot: int | None = None) -> list[Piece]:
         """The student's own cells, and parts of that answer, that give the name a real value."""
         stub = value_stub(name)
         work = (p for p in self.pieces if p.slot in (None, answer_slot) and self.is_work(p))
         return [
-            p for p in work if name in p.source and name in cells.names_set(stub.sub("", p.source))
+            p
+            for p in work
+            if name in p.source and name in cell_code.names_set(stub.sub("", p.source))
         ]
 
     def notebook(self) -> NotebookNode:

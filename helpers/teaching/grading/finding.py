@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from helpers import cell_code
 from helpers.messages import listed
 from helpers.notebook import unit_files
 from helpers.teaching import cells, storage
@@ -28,7 +29,9 @@ class Found:
 class Finder:
     def __init__(self, unit: Unit) -> None:
         self._unit = unit
-        self._released_lines = {line for c in unit.released.cells for line in cells.lines(c.source)}
+        self._released_lines = {
+            line for c in unit.released.cells for line in cell_code.lines(c.source)
+        }
 
     def find(self, uploads: Iterable[Upload]) -> Found:
         unit, problems = self._unit, list[str]()
@@ -88,7 +91,7 @@ class Finder:
         return chosen, notes
 
     def _own_lines(self, notebook: Submitted) -> int:
-        written = {line for source in notebook.sources for line in cells.lines(source)}
+        written = {line for source in notebook.sources for line in cell_code.lines(source)}
         return len(written - self._released_lines)
 
     def _identify(self, notebook: Submitted) -> str:
@@ -100,7 +103,7 @@ class Finder:
                 return f"the lesson `{self._lessons[first]}`"
             names = {cells.grade_id(cell) for cell in notebook.cells}
             for source in notebook.sources:
-                names |= {*cells.CHECK_CALL.findall(source), *cells.names_set(source)}
+                names |= {*cell_code.CHECK_CALL.findall(source), *cell_code.names_set(source)}
             shared = {name: len(names & asked) for name, asked in self._questions.items()}
             unit = max(shared, key=lambda name: (shared[name], name == self._unit.name))
             if not shared[unit] and PurePosixPath(notebook.name).name != self._unit.notebook_name:

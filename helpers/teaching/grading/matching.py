@@ -4,6 +4,7 @@ import ast
 
 from nbformat import NotebookNode
 
+from helpers import cell_code
 from helpers.teaching import cells
 from helpers.teaching.adapter.stripping import as_released
 from helpers.teaching.grading.draft import Draft, Piece
@@ -24,20 +25,23 @@ class Matcher:
         self._exercises = unit.assignment.exercises
         self._by_content: dict[tuple[str, ...], int | None] = {}
         for at, cell in released:
-            content = tuple(cells.lines(cell.source))
+            content = tuple(cell_code.lines(cell.source))
             self._by_content[content] = None if content in self._by_content or not content else at
 
     def slot(self, cell: NotebookNode) -> int | None:
         clues = (
             self._by_grade_id.get(cells.grade_id(cell)),
             self._by_id.get(cell.id),
-            self._by_content.get(tuple(cells.lines(cell.source))),
+            self._by_content.get(tuple(cell_code.lines(cell.source))),
         )
         return next((at for at in clues if at is not None and not self._recast(cell, at)), None)
 
     def _recast(self, cell: NotebookNode, slot: int) -> bool:
         """Whether the check of one question has been made into the check of another."""
-        name, checked = cells.grade_id(self._released[slot]), cells.CHECK_CALL.findall(cell.source)
+        name, checked = (
+            cells.grade_id(self._released[slot]),
+            cell_code.CHECK_CALL.findall(cell.source),
+        )
         return (
             name in self._exercises
             and name not in checked
@@ -75,7 +79,10 @@ def _locked(draft: Draft, cell: NotebookNode, slot: int) -> list[Piece]:
     """The release's cell, and around it, as cells of their own, what the student added to it."""
     original, role = draft.master[slot], draft.roles[slot]
     restored = Piece(slot, original.cell_type, original.source)
-    released, theirs = cells.lines(draft.unit.released.cells[slot].source), cells.lines(cell.source)
+    released, theirs = (
+        cell_code.lines(draft.unit.released.cells[slot].source),
+        cell_code.lines(cell.source),
+    )
     if theirs == released or as_released(cell):
         return [restored]
     if role != "text":
@@ -102,9 +109,11 @@ def _locked(draft: Draft, cell: NotebookNode, slot: int) -> list[Piece]:
 
 def _new_definitions(code: str, original: str) -> list[str]:
     """The statements of a rewritten cell that set a name which the release's cell does not."""
-    tree = cells.parse(code)
+    tree = cell_code.parse(code)
     statements = map(ast.unparse, tree.body if tree else [])
-    return [text for text in statements if cells.names_set(text) - cells.names_set(original)]
+    return [
+        text for text in statements if cell_code.names_set(text) - cell_code.names_set(original)
+    ]
 
 
 def _free_reused_copies(draft: Draft) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from helpers.teaching import cells
+from helpers import cell_code
 from helpers.teaching.grading.draft import Draft, Piece
 from helpers.teaching.grading.results import attention, info
 
@@ -27,7 +27,7 @@ def _gather(draft: Draft, slot: int) -> bool:
     copies, stub = draft.of(slot), draft.master[slot].source
 
     def says_something(piece: Piece) -> bool:
-        return cells.lines(piece.source) not in (cells.lines(stub), [])
+        return cell_code.lines(piece.source) not in (cell_code.lines(stub), [])
 
     blank = not any(map(says_something, copies))
     # Prose is also typed into code cells, as comments or as it comes.
@@ -64,6 +64,6 @@ def _pool_pictures(parts: list[Piece]) -> dict[str, Any]:
 
 
 def _may_be_an_answer(piece: Piece) -> bool:
-    lines = cells.lines(piece.source)
+    lines = cell_code.lines(piece.source)
     is_prose = piece.cell_type != "code" or all(line.startswith("#") for line in lines)
     return piece.slot is None and is_prose and len(piece.source.split()) >= WORDS_OF_AN_ANSWER

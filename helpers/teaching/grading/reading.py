@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from nbformat import NotebookNode, from_dict, v3, v4
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-from helpers.notebook.record import METADATA_KEY, Record
+from helpers.notebook.record import METADATA_KEY, records_in
 from helpers.teaching.grading.uploads import Unreadable, Upload
 from helpers.teaching.pages.rendering import PICTURES
 from helpers.teaching.unit import Stamp
@@ -95,16 +95,3 @@ def _plain(cell: _Cell) -> NotebookNode:
             "attachments": pictures,
         }
     )
-
-
-def records_in(outputs: list[Any]) -> list[Record]:
-    """The valid records among a cell's outputs, which are untrusted input."""
-    found = []
-    for output in outputs:
-        metadata = output.get("metadata")
-        if isinstance(metadata, dict) and METADATA_KEY in metadata:
-            try:
-                found.append(Record.model_validate(metadata[METADATA_KEY]))
-            except ValidationError:
-                continue
-    return found

@@ -9,6 +9,7 @@ import re
 
 from nbformat import NotebookNode
 
+from helpers import cell_code
 from helpers.teaching import cells
 from helpers.teaching.grading.draft import Draft, Piece, value_stub
 from helpers.teaching.grading.matching import take_cells
@@ -40,13 +41,13 @@ def restore(unit: Unit, submitted: Submitted) -> tuple[NotebookNode, list[Note]]
 def _put_back(draft: Draft, slot: int) -> None:
     original, role = draft.master[slot], draft.roles[slot]
     piece, anchors = Piece(slot, original.cell_type, original.source), draft.above(slot)
-    if role == "open" and any(map(draft.setters, cells.names_set(piece.source))):
+    if role == "open" and any(map(draft.setters, cell_code.names_set(piece.source))):
         return  # such as the id, typed into a cell of the student's own
     if role == "answer" and draft.question(slot) in draft.unit.assignment.exercises:
         piece.source = ""  # the stub never ran for the student, and could undo their answer
     if role == "given":  # it may need what the student's own cells set, such as the id
         given = (c.source for c in draft.master[: slot + 1] if cells.role(c) == "given")
-        needs = cells.names_used(piece.source).difference(*map(cells.names_set, given))
+        needs = cell_code.names_used(piece.source).difference(*map(cell_code.names_set, given))
         anchors += [first for name in needs for first in draft.setters(name)[:1]]
     draft.insert_below(anchors, piece)
     if role not in ("text", "open") and (draft.same_release or role != "given"):
@@ -75,7 +76,7 @@ def _without_stubs(code: str, name: str, *, set_above: bool) -> str:
     if len(re.findall(r"\breturn\b", code)) > 1:
         code = RETURN_STUB.sub(r"\1pass", code)
     for stub in reversed(list(value_stub(name).finditer(code))):
-        if set_above or name in cells.names_set(code[: stub.start()]):
+        if set_above or name in cell_code.names_set(code[: stub.start()]):
             code = code[: stub.start()] + code[stub.end() :]
     return code
 

@@ -6,16 +6,16 @@ from collections.abc import Iterable
 import pandas as pd
 from nbformat import NotebookNode
 
+from helpers import cell_code
 from helpers.checking import Verdict
 from helpers.checking.answer_sheet import AnswerSheet
 from helpers.checking.answers import Blank
 from helpers.checking.assignment import DataSpec
 from helpers.errors import UserError
-from helpers.notebook.record import Record
+from helpers.notebook.record import Record, records_in
 from helpers.notebook.unit_files import PLACEHOLDER_ID
 from helpers.teaching import cells
 from helpers.teaching.grading import execution
-from helpers.teaching.grading.reading import records_in
 from helpers.teaching.grading.results import Note, QuestionResult, attention, info
 from helpers.teaching.unit import Question, Unit
 
@@ -162,7 +162,7 @@ class Scorer:
         stub = next(c.source for c in self._unit.master.cells if cells.grade_id(c) == question.name)
         if cells.flag(cell, "task"):
             return QuestionResult(score=None)
-        if cells.lines(cell.source) in (cells.lines(stub), []):
+        if cell_code.lines(cell.source) in (cell_code.lines(stub), []):
             return QuestionResult(score=0, prose="")
         return QuestionResult(score=None, prose=cell.source)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from nbformat import NotebookNode
 
+from helpers import cell_code
 from helpers.teaching import cells
 from helpers.teaching.grading import execution
 from helpers.teaching.grading.results import Note, QuestionResult, attention, info
@@ -87,7 +88,7 @@ def _causes(
             cause = at
         if cause is not None:
             causes.setdefault(cause, [])
-            never_set |= dict.fromkeys(cells.names_set(cell.source), cause)
+            never_set |= dict.fromkeys(cell_code.names_set(cell.source), cause)
             latest = cause if latest is None or is_test else latest
         if is_test:
             name = cells.grade_id(cell) or ""

@@ -18,9 +18,9 @@ from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from helpers.teaching import storage
-from helpers.teaching.copies import open_lab
 from helpers.teaching.course import Course
 from helpers.teaching.marking.sheet import Sheet
+from helpers.workspace.lab import open_lab
 
 KERNEL = {"name": "regcourse-marking", "display_name": "Marking", "language": "python"}
 MODEL_ID = "regcourse-marking-page"

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
 
+from helpers import cell_code
 from helpers.notebook import unit_files
 from helpers.teaching import cells
 from helpers.teaching.unit import Unit
@@ -95,7 +96,7 @@ def _check_faults(cell: NotebookNode, unit: Unit) -> Iterator[str]:
     name, role = cells.grade_id(cell), cells.role(cell)
     if name in unit.assignment.exercises and _assertions(cell):
         yield " holds an `assert`, but only its `check` is scored. Give the test a cell of its own."
-    for checked in cells.CHECK_CALL.findall(cell.source):
+    for checked in cell_code.CHECK_CALL.findall(cell.source):
         if checked not in unit.assignment.exercises:
             yield f" checks `{checked}`, which `{unit_files.EXERCISES}` does not declare."
         elif checked != name or role != "test":
@@ -103,7 +104,7 @@ def _check_faults(cell: NotebookNode, unit: Unit) -> Iterator[str]:
 
 
 def _assertions(cell: NotebookNode) -> list[ast.Assert]:
-    tree = cells.parse(cell.source)
+    tree = cell_code.parse(cell.source)
     return [node for node in ast.walk(tree) if isinstance(node, ast.Assert)] if tree else []
 
 
@@ -111,7 +112,7 @@ def _test_faults(cell: NotebookNode) -> Iterator[str]:
     for assertion in _assertions(cell):
         if isinstance(assertion.test, ast.Tuple):
             yield f", line {assertion.lineno}: `assert (a, b)` never fails. Drop the brackets."
-    tree = cells.parse(cell.source)
+    tree = cell_code.parse(cell.source)
     if tree and tree.body and isinstance(last := tree.body[-1], ast.Expr):
         rest = cell.source.encode().split(b"\n")[(last.end_lineno or 1) - 1][last.end_col_offset :]
         if rest.strip().startswith(b";"):
@@ -123,7 +124,7 @@ def _declaration_faults(unit: Unit) -> Iterator[str]:
     position = {cells.grade_id(cell): at for at, cell in enumerate(notebook)}
     for name in unit.assignment.exercises:
         at = position.get(name)
-        if at is None or name not in cells.CHECK_CALL.findall(notebook[at].source):
+        if at is None or name not in cell_code.CHECK_CALL.findall(notebook[at].source):
             yield f'`{name}` needs a test cell with that id which calls `check("{name}", {name})`.'
         elif at == 0 or cells.role(notebook[at - 1]) != "answer":
             yield f"The check of `{name}` needs its answer cell directly above it."

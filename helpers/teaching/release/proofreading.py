@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from helpers import cell_code
 from helpers.notebook.unit_files import PLACEHOLDER_ID
 from helpers.teaching import cells
 from helpers.teaching.release.lint import place
@@ -28,10 +29,10 @@ def _copied_solutions(unit: Unit) -> Iterator[str]:
     for at, cell in enumerate(unit.source.cells):
         if not cells.flag(cell, "solution"):
             continue
-        kept = cells.lines(unit.released.cells[at].source)
+        kept = cell_code.lines(unit.released.cells[at].source)
         removed = [
             "".join(line.split())
-            for line in cells.lines(cell.source)
+            for line in cell_code.lines(cell.source)
             if line not in kept and not line.lstrip().startswith("#") and " SOLUTION" not in line
         ]
         for other, text in enumerate(released):
@@ -46,9 +47,9 @@ def _broken_stubs(unit: Unit) -> Iterator[str]:
     for at, (source, released) in enumerate(
         zip(unit.source.cells, unit.released.cells, strict=True)
     ):
-        if cells.role(source) != "answer" or not cells.parse(source.source):
+        if cells.role(source) != "answer" or not cell_code.parse(source.source):
             continue
-        if not cells.parse(released.source) or re.search(r"^return\b", released.source, re.M):
+        if not cell_code.parse(released.source) or re.search(r"^return\b", released.source, re.M):
             yield (
                 f"{place(unit.source, at)} would not be valid Python without its solution. Put the "
                 "markers around whole statements; in a function, around its body."
@@ -64,14 +65,14 @@ def _unnamed(unit: Unit) -> Iterator[str]:
     ):
         told |= set(re.findall(r"\w+", released.source))
         if cells.role(source) in ("given", "test"):
-            told |= cells.names_set(source.source)
-            for name in sorted(cells.names_used(source.source) & solution_sets - told):
+            told |= cell_code.names_set(source.source)
+            for name in sorted(cell_code.names_used(source.source) & solution_sets - told):
                 yield (
                     f"{place(unit.source, at)} uses `{name}`, which only the solution sets and the "
                     "release never names. A student's right answer would fail it."
                 )
         elif source.cell_type == "code":
-            solution_sets |= cells.names_set(source.source)
+            solution_sets |= cell_code.names_set(source.source)
 
 
 def _no_id_cell(unit: Unit) -> Iterator[str]:

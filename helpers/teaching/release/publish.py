@@ -8,16 +8,13 @@ from helpers.errors import UserError
 from helpers.notebook import unit_files
 from helpers.teaching import storage
 from helpers.teaching.adapter.gradebook import open_gradebook
-from helpers.teaching.copies import copy_course
+from helpers.junk import files_in
 from helpers.teaching.course import Course
 from helpers.teaching.release import lint, proofreading
 from helpers.teaching.release.rehearsal import rehearse
 from helpers.teaching.release.trial import QUICK_SAMPLES, try_samples
 from helpers.teaching.running.pool import local_pool
 from helpers.teaching.unit import Unit
-
-LITTER = {"__pycache__", ".ipynb_checkpoints", ".DS_Store"}
-
 
 @dataclass(frozen=True)
 class Report:
@@ -51,15 +48,6 @@ def release(
     return [Report(unit.name, remarks) for unit, remarks in passed]
 
 
-def start_course(folder: Path, *, on_progress: Callable[[int, int], None]) -> None:
-    """`regcourse init`. The gradebook is never committed, so its assignments are registered."""
-    copy_course(folder)
-    course = Course(folder)
-    for done, name in enumerate(names := course.units()):
-        on_progress(done, len(names))
-        register(Unit(course, name))
-
-
 def register(unit: Unit) -> None:
     with open_gradebook(unit.course.gradebook, unit.name) as book:
         book.register(unit.master)
@@ -78,7 +66,7 @@ def gate(unit: Unit, samples: int = QUICK_SAMPLES) -> list[str]:
         findings = try_samples(unit, samples)
         _refuse(unit, findings.faults + rehearsal_faults())
     known = {*unit.release_files, unit_files.EXERCISES}
-    stray = [name for name in _files_in(unit.folder) if name not in known]
+    stray = [name for name, _ in files_in(unit.folder) if name not in known]
     left_out = [f"Left out, since `files=` does not name it: `{name}`." for name in stray]
     return findings.remarks + proofreading.remarks(unit) + left_out
 
@@ -96,7 +84,7 @@ def staleness(unit: Unit) -> str | None:
     if lint.faults(unit):
         return f"The source of `{unit.name}` has been edited since it was released."
     wanted = unit.release_files
-    held = {name: (folder / name).read_bytes() for name in _files_in(folder)}
+    held = {name: path.read_bytes() for name, path in files_in(folder)}
     differing = sorted(name for name in {*wanted, *held} if wanted.get(name) != held.get(name))
     if not differing:
         return None
@@ -114,6 +102,3 @@ def check_releases(course: Course, names: Sequence[str] = ()) -> list[str]:
     return names
 
 
-def _files_in(folder: Path) -> list[str]:
-    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return sorted(path.as_posix() for path in found if LITTER.isdisjoint(path.parts))

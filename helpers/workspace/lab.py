@@ -1,4 +1,4 @@
-"""Copies of the course: one to teach from (`init`) and one to learn in (`lab`)."""
+"""`regcourse lab`: the student's `work/` folder, and JupyterLab on it."""
 
 import os
 import shutil
@@ -10,45 +10,9 @@ from pathlib import Path
 
 from helpers import bundled
 from helpers.errors import UserError
+from helpers.junk import ignore_junk
 
 START_PAGE = "course/00-start.ipynb"
-COURSE_FILES = ("conftest.py", "nbgrader_config.py", "course.toml")
-LITTER = shutil.ignore_patterns("__pycache__", ".*")
-NOT_FOR_GIT = """\
-# Students' names, work and grades
-/submitted/
-/autograded/
-/feedback/
-/grades/
-/gradebook.db*
-/.regcourse/
-/work/
-/course.toml
-/*.csv
-/*.tsv
-/*.xls
-/*.xlsx
-*.zip
-
-__pycache__/
-.ipynb_checkpoints/
-"""
-
-
-def copy_course(folder: Path, units: Sequence[str] = ()) -> None:
-    """The bundled course in a new folder: all its assignments, or only `units`."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UserError(f"`{folder}` is not empty. Name a new folder; nothing was changed.")
-    if not (bundled.ROOT / "source").is_dir():
-        raise UserError("This is the students' copy of the course, which has no `source/`.")
-    assignments = [f"{step}/{unit}" for step in ("source", "release") for unit in units or [""]]
-    for name in ("course", *assignments):
-        shutil.copytree(
-            bundled.ROOT / name, folder / name, ignore=LITTER, copy_function=shutil.copyfile
-        )
-    for name in COURSE_FILES:
-        shutil.copyfile(bundled.ROOT / name, folder / name)
-    (folder / ".gitignore").write_text(NOT_FOR_GIT, encoding="utf-8")
 
 
 def fill_work_folder(root: Path) -> Path:
@@ -65,7 +29,7 @@ def fill_work_folder(root: Path) -> Path:
         shutil.copytree(
             origin / name,
             work / name,
-            ignore=LITTER,
+            ignore=ignore_junk,
             copy_function=copy_if_missing,
             dirs_exist_ok=True,
         )

@@ -8,20 +8,21 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
+from jinja2 import Environment, PackageLoader
+
 from helpers import bundled
 from helpers.errors import UserError
+from helpers.junk import files_in
 from helpers.teaching import storage
 from helpers.teaching.course import Course
-from helpers.teaching.pages import templates
 from helpers.teaching.release.publish import staleness
 from helpers.teaching.unit import Unit
 
+templates = Environment(loader=PackageLoader(__package__), trim_blocks=True)
 DISTRIBUTION = "regression-course"
 # Students get all of `helpers` but these folders, and of those only the files named below.
 FOR_INSTRUCTORS = ("_bundled/", "teaching/", "cli/")
 ALSO_FOR_STUDENTS = (
-    "teaching/__init__.py",
-    "teaching/copies.py",
     "cli/__init__.py",
     "cli/terminal.py",
     *(f"cli/commands/{name}.py" for name in ("__init__", "lab", "analyze", "verify")),
@@ -112,10 +113,7 @@ def _package() -> dict[str, bytes]:
 
 
 def _files_in(folder: Path) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-            yield name.as_posix(), path.read_bytes()
+    return ((name, path.read_bytes()) for name, path in files_in(folder))
 
 
 def _zipped(files: dict[str, bytes], folder: str) -> bytes:

@@ -23,6 +23,7 @@ from helpers.notebook.unit_files import KeysFile
 from helpers.teaching import cells, storage
 from helpers.teaching.adapter import stripping
 from helpers.teaching.course import Course, require_unit_name
+from helpers.teaching.unit import keys
 
 HEADING = re.compile(r"^#+ +(.*\S)", re.MULTILINE)
 
@@ -105,19 +106,7 @@ class Unit:
 
     @cached_property
     def keys_file(self) -> KeysFile:
-        data, labels = self.assignment.data, self.assignment.labels
-        keys = {
-            name: exercise.key(
-                self.data(name), label=labels[name], with_mistakes=not data[name].rows
-            )
-            for name, exercise in self.assignment.exercises.items()
-        }
-        return KeysFile(
-            unit=self.name,
-            forms={name: key.form for name, key in keys.items()},
-            data=data,
-            keys={name: key for name, key in keys.items() if data[name].rows is None},
-        )
+        return keys.keys_file(self.assignment, self.folder)
 
     @cached_property
     def stamp(self) -> Stamp:
@@ -164,29 +153,20 @@ class Unit:
 
     @cached_property
     def _declared_files(self) -> dict[str, bytes]:
-        return {name: (self.folder / name).read_bytes() for name in self.assignment.files}
+        return keys.declared_files(self.assignment, self.folder)
 
     @cached_property
     def release_files(self) -> dict[str, bytes]:
-        return self._declared_files | {
-            self.notebook_name: storage.notebook_bytes(self.released),
-            unit_files.KEYS: self.keys_file.model_dump_json().encode() + b"\n",
-        }
+        return (
+            self._declared_files
+            | keys.for_students(self.assignment, self.keys_file)
+            | {self.notebook_name: storage.notebook_bytes(self.released)}
+        )
 
     @cached_property
     def grading_files(self) -> dict[str, bytes]:
         """What a grading kernel finds beside it: no key, and nothing that a mended key changes."""
-        unjudged = {
-            "decimals": 0,
-            "whole": False,
-            "points": 1,
-            "hints": (),
-            "within": (None, None),
-            "pvalue": False,
-        }
-        forms = {n: form.model_copy(update=unjudged) for n, form in self.keys_file.forms.items()}
-        keyless = self.keys_file.model_copy(update={"keys": {}, "forms": forms})
-        return self._declared_files | {unit_files.KEYS: keyless.model_dump_json().encode()}
+        return self._declared_files | keys.for_grading(self.keys_file)
 
 
 def _digest(*parts: object) -> str:

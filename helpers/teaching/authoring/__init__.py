@@ -1,0 +1,1 @@
+"""Commands that write a new unit in `source/`."""

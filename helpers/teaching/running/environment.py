@@ -22,6 +22,7 @@ FIXED = {
     "MALLOC_ARENA_MAX": "2",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "NBGRADER_EXECUTION": "autograde",
+    "REGCOURSE_GRADER": "1",
     "PYDEVD_DISABLE_FILE_VALIDATION": "1",
 }
 

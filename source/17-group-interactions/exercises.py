@@ -427,8 +427,8 @@ WRITE_UP = Essay(
         RubricItem("slopes_in_units", "Gives the three slopes in grams per millimetre."),
         RubricItem(
             "advice",
-            "Chooses the model that the test supports, and says what is left open: which slopes "
-            "differ, or that a difference may have been missed.",
+            "Keeps the planned model whatever the test says, and says what is left open: which "
+            "slopes differ, or that a difference may have been missed.",
         ),
     ],
 )

@@ -4,11 +4,11 @@ import ast
 import re
 import warnings
 from functools import lru_cache
-from textwrap import dedent
+from tokenize import TokenError
 
 CHECK_CALL = re.compile(r"""^\s*check\(\s*["'](\w+)["']""", re.MULTILINE)
-TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)
-MAGIC_LINE = re.compile(r"^([ \t]*)(?:%%?\w|![^=]).*$", re.MULTILINE)
+# These magics run the code after them as usual, so that code is read as if they were not there.
+RUNS_ITS_CODE = re.compile(r"^([ \t]*)(?:%time +|%%(?:time|capture)\b.*)", re.MULTILINE)
 PLAIN_ASSIGNMENT = re.compile(r"^(?:def +)?(\w+) *(?:=(?!=)|\(.*:)", re.MULTILINE)
 MAX_CODE_TO_PARSE = 100_000
 
@@ -20,12 +20,23 @@ def lines(source: str) -> list[str]:
 
 def parse(code: str) -> ast.Module | None:
     """The code as IPython takes it, which allows magics and an indented cell."""
-    code = TIMED.sub(r"\1", dedent(code[:MAX_CODE_TO_PARSE]))
+    code = RUNS_ITS_CODE.sub(r"\1", code[:MAX_CODE_TO_PARSE])
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(MAGIC_LINE.sub(r"\1pass", code))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+            try:
+                return ast.parse(code)
+            except SyntaxError:
+                return ast.parse(_without_magics(code))
+    except (SyntaxError, ValueError, RecursionError, MemoryError, RuntimeError, TokenError):
         return None
+
+
+def _without_magics(code: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
+
+    # IPython drops the blank lines at the top. They are put back to keep the line numbers.
+    blank_lines = code[: len(code) - len(code.lstrip())].count("\n")
+    return "\n" * blank_lines + TransformerManager().transform_cell(code)
 
 
 @lru_cache(maxsize=512)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from helpers.checking import Verdict
+from helpers.checking import Answer, Form, Verdict
 from helpers.messages import inline_html
 
 
@@ -26,6 +26,9 @@ LOOKS = {
     "malformed": Look("!", "Not in the form asked for", "#e69f00"),
     "unattempted": Look("○", "Not answered yet", "#8a8a8a"),
     "recorded": Look("●", "Recorded", "#3c8fd4"),
+    "changed": Look("!", "Changed after its check", "#e69f00"),
+    "unchecked": Look("!", "Not checked yet", "#e69f00"),
+    "written": Look("●", "Written", "#3c8fd4"),
     "hint": Look("?", "Hint", "#cc79a7"),
     "notice": Look("!", "Please note", "#e69f00"),
     "data": Look("●", "Your sample", "#3c8fd4"),
@@ -51,8 +54,31 @@ def card(look: Look, subject: str, paragraphs: Sequence[str]) -> dict[str, str]:
     }
 
 
-def checklist(rows: Sequence[tuple[str, str, Look]], summary: str) -> dict[str, str]:
-    """Rows of (question, points, state) under one sentence."""
+def subject_of(form: Form) -> str:
+    return f"{form.label} `{form.name}`"
+
+
+def check_card(
+    form: Form, answer: Answer, verdict: Verdict | None, warnings: Sequence[str] = ()
+) -> dict[str, str]:
+    """What a check shows. With no verdict, the answer is judged after it is handed in."""
+    if verdict is None:
+        words = (
+            f"Your answer ({answer.text(form)}) has the right form. It is judged after you hand in."
+        )
+    elif verdict.outcome == "unattempted":
+        words = f"{verdict.message} Put your answer there, run that cell, then run this one again."
+    elif verdict.outcome == "wrong" and form.hints:
+        words = f'{verdict.message} Read the question again, or try `hint("{form.name}")`.'
+    else:
+        words = verdict.message
+    return card(look_of(verdict), subject_of(form), [words, *warnings])
+
+
+def checklist(
+    rows: Sequence[tuple[str, str, Look]], summary: str, notes: Sequence[str] = ()
+) -> dict[str, str]:
+    """Rows of (question, points, state) under one sentence, and notes on what to do next."""
     cell = '<td style="text-align:left;padding:.2em .9em{}">{}</td>'
     body = "".join(
         "<tr>"
@@ -62,12 +88,16 @@ def checklist(rows: Sequence[tuple[str, str, Look]], summary: str) -> dict[str, 
         + "</tr>"
         for question, points, look in rows
     )
-    lines = [f"{look.sign} {look.words:26}{question} ({points})" for question, points, look in rows]
+    lines = [
+        f"{look.sign} {look.words:26}{question}{f' ({points})' * bool(points)}"
+        for question, points, look in rows
+    ]
+    advice = "".join(f'<div style="margin-top:.4em">{inline_html(note)}</div>' for note in notes)
     return {
-        "text/plain": "\n".join([summary, *lines]),
+        "text/plain": "\n".join([summary, *lines, *notes]),
         "text/html": (
-            f'<div style="{FONT}"><strong>{escape(summary)}</strong>'
-            f'<table style="margin:.5em 0;font-size:inherit">{body}</table></div>'
+            f'<div style="{FONT};max-width:52em"><strong>{escape(summary)}</strong>'
+            f'<table style="margin:.5em 0;font-size:inherit">{body}</table>{advice}</div>'
         ),
     }
 

@@ -22,7 +22,7 @@ def test_part_a_is_judged_and_part_b_only_recorded(in_release, capsys):
     check("spread", 1.5)
     check("spread", "1")
     progress()
-    assert capsys.readouterr().out.splitlines() == [
+    assert capsys.readouterr().out.splitlines()[:9] == [
         "✗ Not right yet  A1 `mean_time`",
         "This is the median.",
         "● Recorded  B1 `spread`",
@@ -70,3 +70,22 @@ def test_in_the_source_part_b_is_judged_and_an_edit_counts_at_once(course, monke
     edit_exercises(course, ".std()", ".var()")
     check("spread", variance)
     assert "✓ Correct" in capsys.readouterr().out
+
+
+def test_under_another_grader_a_check_fails_and_says_why(in_release, monkeypatch, capsys):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    with pytest.raises(UserError, match=r"not judged.*regcourse grade"):
+        check("mean_time", 6.79)
+    monkeypatch.setenv("REGCOURSE_GRADER", "1")
+    check("mean_time", 6.79)
+    hint("mean_time")
+    progress()
+    assert capsys.readouterr().out == "● Recorded  `mean_time`\n"
+
+
+def test_validate_does_not_pass_what_it_cannot_judge(in_release, monkeypatch):
+    monkeypatch.setenv("NBGRADER_VALIDATING", "1")
+    my_data("ann")
+    check("mean_time", 6.79)
+    with pytest.raises(UserError, match="cannot tell whether this answer is right"):
+        check("spread", 1.23)

@@ -1,6 +1,8 @@
-"""The state of one assignment notebook in one kernel."""
+"""The assignment that is open in a kernel: its questions, its data and the checks so far."""
 
 from collections import Counter
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +15,24 @@ from helpers.checking.assignment import DataSpec
 from helpers.checking.judging import check_form
 from helpers.errors import UserError, did_you_mean
 from helpers.notebook import unit_files
+from helpers.notebook.record import Record
 
 
-class Desk:
+@dataclass(frozen=True)
+class LatestCheck:
+    record: Record
+    verdict: Verdict | None  # None: recorded, to be judged later
+    ran_at: float
+    cell: int  # its position in the kernel's history
+
+
+class OpenAssignment:
     """In a release: judges what `keys.json` has a key for, and only the form of the rest."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.student_id: str | None = None
-        self.verdicts: dict[str, Verdict | None] = {}  # None: recorded, to be judged later
+        self.checks: dict[str, LatestCheck] = {}
         self.hints_shown: Counter[str] = Counter()
         self._frames: dict[tuple[DataSpec, str], pd.DataFrame] = {}
         self._numeric: dict[DataSpec, pd.Index] = {}
@@ -87,7 +98,7 @@ def _differ(held: np.ndarray, given: np.ndarray) -> bool:
     return not np.array_equal(now, before, equal_nan=True)
 
 
-class SourceDesk(Desk):
+class SourceAssignment(OpenAssignment):
     """In `source/<unit>/`: judges parts A and B in full, from `exercises.py`."""
 
     def _open(self) -> tuple[str, dict[str, DataSpec]]:
@@ -109,5 +120,7 @@ class SourceDesk(Desk):
         return self._sheet.judge(form.name, answer, self.data(self.specs[form.name]))
 
 
-def open_desk(folder: Path) -> Desk:
-    return SourceDesk(folder) if (folder / unit_files.EXERCISES).is_file() else Desk(folder)
+@cache
+def open_assignment(folder: Path) -> OpenAssignment:
+    in_source = (folder / unit_files.EXERCISES).is_file()
+    return SourceAssignment(folder) if in_source else OpenAssignment(folder)

@@ -1,17 +1,15 @@
 """Checks of the columns that a model uses: their kinds, and the size of the design."""
 
 import math
-import re
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from patsy import ModelDesc
 
 from helpers import apa, formulas
-from helpers.analysis.formula import QUOTED, Formula, code_of
 from helpers.errors import UserError
-from helpers.formulas.syntax import pieces
+from helpers.formulas.language import Formula, code_of
+from helpers.formulas.syntax import Expression
 from helpers.messages import listed
 
 MOST_LEVELS = 50
@@ -112,35 +110,31 @@ def _as_groups(name: str, column: pd.Series, present: pd.Series, *, asked: bool)
 
 
 def require_numbers_in_calculations(frame: pd.DataFrame, formula: Formula) -> None:
-    outcome, *predictors = pieces(formula.code)
-    if outcome.startswith("C(") or _compares(outcome):
+    outcome = formula.outcomes[0]
+    if outcome.makes_groups or outcome.compares:
         raise UserError(
-            f"The outcome `{outcome}` is a set of categories, but linear regression needs a "
+            f"The outcome `{outcome.code}` is a set of categories, but linear regression needs a "
             "number. Categories call for logistic regression."
         )
-    for code in predictors:
-        for name in formulas.formula_columns(f"~ {code}", frame):
-            as_groups = code == code_of(name) or code.startswith("C(") or _compares(code)
+    for each in formula.predictors:
+        as_groups = each.column or each.makes_groups or each.compares
+        for name in each.variables:
             if frame[name].dtype == "category" and not as_groups:
-                raise UserError(f"`{code}` needs numbers, but `{name}` holds text or categories.")
-
-
-def _compares(code: str) -> bool:
-    return bool(re.search("[<>]|[=!]=", re.sub(QUOTED, "", code)))
+                raise UserError(
+                    f"`{each.code}` needs numbers, but `{name}` holds text or categories."
+                )
 
 
 def require_within_limits(frame: pd.DataFrame, formula: Formula) -> None:
     """Refuse a design that is too large before it is built."""
 
-    def width(code: str) -> int:
-        columns = [frame[name] for name in formulas.formula_columns(f"~ {code}", frame)]
+    def width(expression: Expression) -> int:
+        columns = [frame[name] for name in expression.variables]
+        groups = [each for each in columns if expression.makes_groups or each.dtype == "category"]
         # `C(2 * x)` makes a group of each value; `C(x > 2)` makes only two.
-        regrouped = code.startswith("C(") and not _compares(code)
-        groups = [each for each in columns if regrouped or each.dtype == "category"]
-        return max((each.nunique() - 1 for each in groups), default=1)
+        return 1 if expression.compares else max((g.nunique() - 1 for g in groups), default=1)
 
-    terms = ModelDesc.from_formula(formula.code).rhs_termlist
-    count = sum(math.prod(width(factor.code) for factor in term.factors) for term in terms)
+    count = sum(math.prod(map(width, term)) for term in formula.terms)
     if count > MOST_COEFFICIENTS:
         raise UserError(
             f"The model has {count:,} coefficients, and the limit is {MOST_COEFFICIENTS}. "

@@ -39,7 +39,7 @@ def descriptives(study: Study) -> Section:
     section, model = Section("Descriptives and correlations", ("01-correlation",)), study.model
     numbers = {name: model.data[name] for name in model.numeric}
     columns = pd.DataFrame({model.outcome: pd.Series(model.y, model.rows)} | numbers, copy=False)
-    columns.attrs = model.data.attrs
+    columns.attrs = {"labels": {name: study.label(name) for name in columns}}
     rows = []
     for name, row in formulas.describe(columns).iterrows():
         mean, sd, *others = in_units(*row[["mean", "sd", "min", "median", "max"]])
@@ -105,7 +105,7 @@ def coefficients(study: Study) -> Section:
 
 
 def _dummy_coded(study: Study) -> bool:
-    return any("[T." in column for column in study.model.columns)
+    return any(p.coding == "dummy" for c in study.model.column_info.values() for p in c.parts)
 
 
 def term_tests(study: Study) -> Section:

@@ -1,6 +1,5 @@
 """From a user's data and formula to a checked, fitted study."""
 
-import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -14,12 +13,12 @@ from helpers.analysis.columns import (
     require_within_limits,
     typed_columns,
 )
-from helpers.analysis.formula import Formula, code_of, mentions, translate
 from helpers.analysis.study import Study
 from helpers.errors import UserError
 from helpers.formulas import names
 from helpers.formulas.guards import require_known
-from helpers.formulas.syntax import pieces
+from helpers.formulas.language import Formula, mentions, translate
+from helpers.formulas.syntax import variables_of
 
 _READING_OPTIONS = ("sheet", "header_row", "decimal", "encoding", "missing", "numeric", "text")
 
@@ -42,20 +41,15 @@ def prepare(
     else:
         raise UserError(f"`analyze` needs a data frame or a path, not {type(data).__name__}.")
     formula = translate(typed, columns)
-    left, _, right = formula.code.partition("~")
-    if not left.strip():
+    if not formula.outcomes:
         raise UserError(f"`{typed}` has no outcome. Name it to the left of `~`.")
-    used = formulas.formula_columns(formula.code, frame)
-    outcomes = formulas.formula_columns(f"{left} ~ 1", frame)
-    predictors = formulas.formula_columns(f"~ {right}", frame)
-    if not predictors:
+    used, outcomes = formula.columns, variables_of(formula.outcomes)
+    if not formula.predictors:
         raise UserError(f"`{typed}` has no predictor. Name at least one to the right of `~`.")
-    if left.strip() in pieces(f"~ {right}"):
+    if formula.outcomes[0] in formula.predictors:
         raise UserError(f"`{outcomes[0]}` is on both sides of `~`. Remove it from the predictors.")
 
-    grouped = {
-        name for name in used if re.search(rf"\bC\(\s*{re.escape(code_of(name))}\s*[,)]", right)
-    }
+    grouped = {each.grouped_column for each in formula.predictors if each.grouped_column}
     missing = frame[used].isna().sum()
     frame = typed_columns(frame[used], outcomes, grouped)
     require_numbers_in_calculations(frame, formula)
@@ -63,7 +57,9 @@ def prepare(
     frame.attrs = {"labels": names.labels_of(frame), "notes": frame.attrs.get("notes", ())}
     model = _fit(formula, frame)
 
-    smaller = None if reduced is None else translate(reduced, columns, outcome=left)
+    smaller = (
+        None if reduced is None else translate(reduced, columns, outcome=formula.outcomes[0].code)
+    )
     notes = (*frame.attrs["notes"], *formula.notes, *cautions(model))
     reduced_model = _fit_reduced(smaller, model, columns) if smaller else None
     return Study(file, formula, model, smaller, reduced_model, len(frame), missing, notes)
@@ -89,7 +85,7 @@ def _fit(formula: Formula, frame: pd.DataFrame) -> formulas.Model:
 
 
 def _fit_reduced(formula: Formula, full: formulas.Model, columns: list[str]) -> formulas.Model:
-    for name in formulas.formula_columns(formula.code, pd.DataFrame(columns=columns)):
+    for name in formula.columns:
         if name not in full.data:
             raise UserError(
                 f"The reduced model has `{name}`, which the full model lacks, so the two are not "

@@ -1,9 +1,7 @@
 """The report's numbers as JSON, under R's names."""
 
-import ast
 import json
 import math
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -11,10 +9,8 @@ import numpy as np
 import pandas as pd
 
 from helpers import formulas
-from helpers.analysis.formula import QUOTED
 from helpers.analysis.study import Study
 from helpers.errors import UserError
-from helpers.formulas import names
 
 _FIT = {
     "n": "n",
@@ -76,7 +72,7 @@ def _record(study: Study) -> dict[str, Any]:
 
 def _term_tests(model: formulas.Model) -> dict[str, Any]:
     table = formulas.anova_type2(model).drop(columns="ms")
-    spelt = {term: ":".join(map(_r_code, names.codes_of(term))) for term in model.terms}
+    spelt = {term: model.term_info[term].r_name for term in model.terms}
     return table.rename(index=spelt | {"Residual": "Residuals"}).to_dict("index")
 
 
@@ -124,27 +120,11 @@ def _fields(result: object, keys: dict[str, str]) -> dict[str, Any]:
 
 def _r_names(model: formulas.Model) -> dict[str, str]:
     """R's name for each design column: `x:C(g)[T.b]` is `x:gb`."""
-    spelt = {model.names[place]: "(Intercept)" for place in model.intercept}
-    for term, span in model.spans.items():
-        for column in (model.names[place] for place in span):
-            parts = names.parts_of(term, column)
-            name = ":".join(_r_code(code) + (level or "") for code, level in parts)
-            # A column `ga` beside a level `a` of `g` would share its key.
-            spelt[column] = column if name in spelt.values() else name
+    spelt: dict[str, str] = {}
+    for column, coefficient in model.column_info.items():
+        # A column `ga` beside a level `a` of `g` would share its key.
+        spelt[column] = column if coefficient.r_name in spelt.values() else coefficient.r_name
     return spelt
-
-
-def _r_code(code: str) -> str:
-    call = ast.parse(code, mode="eval").body
-    if isinstance(call, ast.Call) and ast.unparse(call.func) == "C":
-        code = ast.unparse(call.args[0])
-    pieces = re.split(f"({QUOTED})", code)
-    return "".join(
-        ast.literal_eval(piece[2:-1])
-        if place % 2
-        else piece.replace(" ** ", "^").replace("np.", "")
-        for place, piece in enumerate(pieces)
-    )
 
 
 def _encode(value: Any) -> Iterator[str]:

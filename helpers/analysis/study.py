@@ -9,10 +9,10 @@ from pathlib import Path
 import pandas as pd
 
 from helpers import formulas
-from helpers.analysis.formula import QUOTED, Formula
 from helpers.analysis.parts import ALPHA
 from helpers.formulas import names
-from helpers.formulas.syntax import powers_in
+from helpers.formulas.language import Formula
+from helpers.formulas.terms import terms_of_design
 
 
 @dataclass(frozen=True)
@@ -56,18 +56,24 @@ class Study:
 
     def label(self, term: str) -> str:
         """A variable or a term in the words of the data's labels."""
-        return names.term_name(term, names.labels_of(self.model.data))
+        return self.model.label_of(term)
 
     def name(self, term: str) -> str:
         """Its label for a sentence: without units in brackets, unless they tell two apart."""
-        return names.term_name(term, self._short_labels)
+        if term == self.model.outcome:
+            return names.in_words(self.formula.outcomes[0], self._short_labels)
+        return self._short_labels.get(term) or self._short_terms[term].label
+
+    @cached_property
+    def _short_terms(self) -> dict:
+        return terms_of_design(self.model.spec, self._short_labels)
 
     def terms_with(self, variable: str) -> list[str]:
         return [term for term, used in self.model.term_variables.items() if variable in used]
 
     def degree(self, term: str) -> int:
         """How many variables, counting repeats, are multiplied in a term."""
-        return sum(sum(powers_in(code).values()) for code in self.model.term_pieces[term])
+        return self.model.term_info[term].degree
 
     def is_power(self, term: str) -> bool:
         variables = set(self.model.term_variables[term])
@@ -75,7 +81,7 @@ class Study:
 
     def is_curved(self, term: str) -> bool:
         """Whether a term is a power, or a function such as a logarithm, of one variable."""
-        transformed = re.search(r"\bnp\.|\*\*|/ *[^\d .]", re.sub(QUOTED, "x", term))
+        transformed = any(each.bends for each in self.model.term_info[term].expressions)
         return self.is_power(term) or (
             len(set(self.model.term_variables[term])) == 1 and bool(transformed)
         )
@@ -100,4 +106,5 @@ class Study:
         return bool((self.term_tests["p"].reindex(list(terms)) < ALPHA).any())
 
     def column_name(self, column: str) -> str:
-        return names.design_name(self.model, column, self._short_labels)
+        terms = self._short_terms.values()
+        return next(c.label for term in terms for c in term.coefficients if c.name == column)

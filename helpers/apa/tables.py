@@ -22,6 +22,7 @@ from helpers.apa.styled import Text, listed, text
 from helpers.apa.table import Row, Table
 from helpers.errors import UserError, did_you_mean
 from helpers.formulas import guards, names
+from helpers.formulas.terms import level_text
 from helpers.messages import counted
 
 STARS_NOTE = Text(" ").join(
@@ -105,7 +106,7 @@ def regression_table(
         for column, row in table.iterrows()
     }
     return Table(
-        title or f"Regression Coefficients for {outcome_name(model)}",
+        title or f"Regression Coefficients for {model.outcome_label}",
         headings("Predictor", "*b*", "*SE*", "*LL*", "*UL*", "β", "*t*", "*p*", "*sr*²"),
         list(coefficient_rows(model, cells)),
         _note(
@@ -138,7 +139,7 @@ def hierarchical_table(
         rows += [Row(row.cells, row.indent + 1) for row in coefficient_rows(model, cells)]
     last = models[-1]
     return Table(
-        title or f"Hierarchical Regression of {outcome_name(last)}",
+        title or f"Hierarchical Regression of {last.outcome_label}",
         headings("Predictor", "*b*", "*SE*", "*LL*", "*UL*", "β", "*R*²", "Δ*R*²"),
         rows,
         _note(_sample(last.n, last.n_dropped), *_model_notes(last), LIMITS_NOTE + ".", STARS_NOTE),
@@ -152,13 +153,13 @@ def anova_table(fit: Any, *, ss_type: int | None = None, title: str | None = Non
         raise UserError(f"`ss_type` is {ss_type!r}, but it must be 1, 2 or 3.")
     model = formulas.read_fit(fit)
     table = getattr(formulas, f"anova_type{ss_type}" if ss_type else "anova_table")(fit)
-    labels, decimals = names.labels_of(model.data), decimals_for(model.ms_residual)
+    decimals = decimals_for(model.ms_residual)
     # Decimals add nothing to sums of squares in the millions.
     decimals = 0 if model.ms_residual >= 1e4 else decimals
     rows = []
     for source, row in table.iterrows():
-        cells = [names.term_name(source, labels), number(row.ss, decimals), degrees(row.df)]
-        if source != "Total":
+        cells = [model.label_of(source), number(row.ss, decimals), degrees(row.df)]
+        if ss_type or source != "Total":
             cells.append(number(row.ms, decimals))
         if not math.isnan(row.f):
             size = formulas.partial_eta_squared(row.ss, model.ss_residual)
@@ -166,30 +167,25 @@ def anova_table(fit: Any, *, ss_type: int | None = None, title: str | None = Non
         rows.append(Row(cells))
     effect = "Partial η²" if ss_type else "*R*²"
     return Table(
-        title or f"Analysis of Variance for {outcome_name(model)}",
+        title or f"Analysis of Variance for {model.outcome_label}",
         headings("Source", "*SS*", "*df*", "*MS*", "*F*", "*p*", effect),
         rows,
         _note(_sample(model.n, model.n_dropped), ss_type and f"{_SUMS_OF_SQUARES[ss_type]}."),
     )
 
 
-def outcome_name(model: Any) -> str:
-    return names.term_name(model.outcome, names.labels_of(model.data))
-
-
 def coefficient_rows(model: Any, cells: Mapping[str, Sequence[str]]) -> Iterator[Row]:
     """A row of `cells` for each design column, a factor's levels indented under its name."""
-    labels = names.labels_of(model.data)
     if model.intercept:
         yield Row(["Intercept", *cells[model.columns[0]]])
     for term, columns in model.terms.items():
         if len(columns) == 1:
-            yield Row([names.column_name(term, columns[0], labels), *cells[columns[0]]])
+            yield Row([model.column_info[columns[0]].label, *cells[columns[0]]])
         elif columns:
-            yield Row([names.term_name(term, labels)])
+            yield Row([model.term_info[term].label])
             for column in columns:
-                levels = [part.level for part in names.parts_of(term, column) if part.level]
-                yield Row([" × ".join(levels) or column, *cells[column]], indent=1)
+                levels = (part.level_label for part in model.column_info[column].parts)
+                yield Row([" × ".join(filter(None, levels)), *cells[column]], indent=1)
 
 
 def _robust_note(cov_type: str | None) -> str:
@@ -200,22 +196,24 @@ def _robust_note(cov_type: str | None) -> str:
 
 
 def _model_notes(model: Any) -> Iterator[str]:
-    labels = names.labels_of(model.data)
     if model.weights is not None:
         yield "The fit is by weighted least squares."
     if not model.has_intercept:
         yield text("The model has no intercept, so *R*² measures variation about zero.")
-    for term, columns in model.terms.items():
-        if not columns or ":" in term or not all(f"{term}[T." in column for column in columns):
-            continue
-        coded = {names.parts_of(term, column)[0].level for column in columns}
-        for levels in model.factors.values():
-            left = set(map(str, levels)) - coded
-            if len(left) == 1 and len(levels) == len(coded) + 1:
-                yield f"The reference category of {names.term_name(term, labels)} is {left.pop()}."
-                break
+    yield from coding_notes(model)
+
+
+def coding_notes(model: Any) -> Iterator[str]:
+    """What each set of groups is compared with, and which columns have no coefficient."""
+    parts = [part for column in model.columns for part in model.column_info[column].parts]
+    for label, coding, reference in dict.fromkeys((p.label, p.coding, p.reference) for p in parts):
+        if coding == "dummy":
+            yield f"The reference category of {label} is {level_text(reference)}."
+        elif coding.endswith("effect"):
+            mean = "unweighted" if coding == "effect" else "weighted"
+            yield f"Each category of {label} is compared with the {mean} mean of all of them."
     if model.aliased:
-        dropped = listed(names.term_name(column, labels) for column in model.aliased)
+        dropped = listed(model.column_info[column].label for column in model.aliased)
         yield text("Left out because the other predictors determine it exactly: {}.", dropped)
 
 

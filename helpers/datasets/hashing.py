@@ -18,20 +18,26 @@ def normalise_id(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).strip().casefold())
 
 
-def deal(frame: pd.DataFrame, *, unit: str, student_id: str, rows: int) -> pd.DataFrame:
+def deal(
+    frame: pd.DataFrame, *, unit: str, student_id: str, rows: int, by: str | None = None
+) -> pd.DataFrame:
     """Draw a student's own sample, without replacement.
 
     Rows are ranked by the SHA-256 of the unit, the normalised id and the row's index label, joined
-    by line feeds. The first `rows` are kept in their original order and numbered from 0.
+    by line feeds. The first `rows` are kept in their original order and numbered from 0. With
+    `by`, the values of that column take the place of the labels, and `rows` counts whole clusters.
     """
-    if not 1 <= rows <= len(frame):
-        raise UserError(f"`rows` is {rows}, but must be from 1 to the {len(frame)} rows at hand.")
-    if not frame.index.is_unique:
+    labels = frame.index if by is None else pd.Index(frame[by].dropna().unique())
+    if not 1 <= rows <= len(labels):
+        at_hand = f"{len(labels)} {'rows' if by is None else 'clusters'}"
+        raise UserError(f"`rows` is {rows}, but must be from 1 to the {at_hand} at hand.")
+    if not labels.is_unique:
         raise UserError("Rows are dealt by their index labels, which repeat. Use `reset_index`.")
     prefix = f"{unit}\n{normalise_id(student_id)}\n"
-    tickets = [hashlib.sha256(f"{prefix}{label}".encode()).digest() for label in frame.index]
-    drawn = sorted(range(len(frame)), key=tickets.__getitem__)[:rows]
-    sample = frame.take(sorted(drawn)).reset_index(drop=True)
+    tickets = [hashlib.sha256(f"{prefix}{label}".encode()).digest() for label in labels]
+    drawn = sorted(sorted(range(len(labels)), key=tickets.__getitem__)[:rows])
+    sample = frame.take(drawn) if by is None else frame[frame[by].isin(labels[drawn])]
+    sample = sample.reset_index(drop=True)
     for name, dtype in sample.dtypes.items():
         if isinstance(dtype, pd.CategoricalDtype):
             sample[name] = sample[name].cat.remove_unused_categories()

@@ -80,7 +80,7 @@ from helpers.formulas.partialling import (
     variance_shares,
 )
 from helpers.formulas.prediction import predict, predict_grid
-from helpers.formulas.reading import read_fit, refit
+from helpers.formulas.reading import read_fit, refit, terms_of
 from helpers.formulas.results import Table
 from helpers.formulas.search import Selection, stepwise
 from helpers.formulas.subsets import all_subsets, best_subsets
@@ -221,6 +221,7 @@ __all__ = [
     "stepwise",
     "sums_of_squares",
     "t_test",
+    "terms_of",
     "turning_point",
     "turning_points",
     "variance_shares",

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import UserError
-from helpers.formulas import syntax
 from helpers.formulas.guards import names, require_positive, residual_df
 from helpers.formulas.model import Model
 from helpers.formulas.reading import Fit, find_term, read_several, with_residuals
@@ -90,8 +89,8 @@ def searchable(fit: Fit) -> Model:
 def lower_order_terms(model: Model) -> dict[str, set[str]]:
     """The terms that each term needs: `x` and `z` for `x:z`, and `x` for `I(x ** 2)`."""
     powers = {
-        term: sum((Counter(syntax.powers_in(code)) for code in codes), Counter[str]())
-        for term, codes in model.term_pieces.items()
+        name: sum((Counter(each.powers) for each in term.expressions), Counter[str]())
+        for name, term in model.term_info.items()
     }
     return {term: {other for other in powers if powers[other] < powers[term]} for term in powers}
 

@@ -94,9 +94,9 @@ def _degree(model: Model, variable: str) -> int:
     return max(
         sum(
             power
-            for code in codes
-            for base, power in syntax.powers_in(code).items()
-            if variable in syntax.names_in(base)
+            for each in term.expressions
+            for base, power in each.powers.items()
+            if variable in syntax.expression(base).variables
         )
-        for codes in model.term_pieces.values()
+        for term in model.term_info.values()
     )

@@ -1,21 +1,27 @@
 """Fitting a formula with statsmodels, guarded against its silent surprises."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import patsy.builtins
 from patsy import PatsyError
 from statsmodels.regression.linear_model import OLS, WLS
 
 from helpers.errors import UserError
 from helpers.formulas import syntax
 from helpers.formulas.guards import numbers, require_known
+from helpers.formulas.language import SCOPE, Formula, translate, with_level
+from helpers.formulas.terms import level_text
+from helpers.messages import listed
 
-SCOPE = {"np": np, "numpy": np, "log": np.log, "exp": np.exp, "sqrt": np.sqrt, "abs": np.abs}
-_BUILT_IN = {*SCOPE, *patsy.builtins.__all__}
 _UNDEFINED = "a term is undefined or infinite in some rows, as the log of 0 or less is"
 MOST_GROUPS = 1000
+
+
+def _require_formula_and_data(formula: Any, data: Any) -> None:
+    if not isinstance(formula, str) or not isinstance(data, pd.DataFrame):
+        raise UserError("Pass a formula as text, such as 'y ~ x', and the data as a data frame.")
 
 
 def formula_columns(formula: str, data: pd.DataFrame) -> list[str]:
@@ -26,15 +32,8 @@ def formula_columns(formula: str, data: pd.DataFrame) -> list[str]:
     UserError
         If the formula names anything that is neither a column nor a formula function.
     """
-    if not isinstance(formula, str) or not isinstance(data, pd.DataFrame):
-        raise UserError("Pass a formula as text, such as 'y ~ x', and the data as a data frame.")
-    used = [name for code in syntax.pieces(formula) for name in syntax.names_in(code)]
-    columns = [name for name in dict.fromkeys(used) if name in data or name not in _BUILT_IN]
-    for name in columns:
-        require_known(name, data.columns, "column", "The data set")
-        if list(data.columns).count(name) > 1:
-            raise UserError(f"The data set has two columns called `{name}`. Rename one.")
-    return columns
+    _require_formula_and_data(formula, data)
+    return translate(formula if "~" in formula else f"~ {formula}", data.columns).columns
 
 
 def complete_cases(data: pd.DataFrame, *formulas: str) -> pd.DataFrame:
@@ -45,13 +44,13 @@ def complete_cases(data: pd.DataFrame, *formulas: str) -> pd.DataFrame:
 def ols(formula: str, data: pd.DataFrame, *, weights: str | None = None) -> Any:
     """Fit a linear model, as `smf.ols(formula, data).fit()` does, with guards.
 
-    Names must be columns. `x^2` and a bare `x**2` are refused. Whole numbers cannot overflow in
-    a power, `center()` uses the rows that are fitted, and levels with no case are dropped.
+    Names must be columns. A power outside `I()` is refused. Whole numbers cannot overflow in a
+    power, `center()` uses the rows that are fitted, and levels with no case are dropped.
 
     Parameters
     ----------
     formula : str
-        A patsy formula. It may use `np`, `log`, `exp`, `sqrt` and `abs`.
+        In Python's or R's spelling, as `docs/formulas.md` lists.
     data : DataFrame
     weights : str, optional
         The column of weights, each proportional to 1 / the variance of its case.
@@ -65,56 +64,89 @@ def ols(formula: str, data: pd.DataFrame, *, weights: str | None = None) -> Any:
 
 def ols_model(formula: str, data: pd.DataFrame, *, weights: str | None = None) -> Any:
     """`ols`, not yet fitted. Every function here accepts it, which saves time on large data."""
-    columns = formula_columns(formula, data)
-    if slips := syntax.slips(formula):
-        raise UserError(" ".join(slips))
-    outcome = syntax.parse(formula).lhs_termlist
-    if len(outcome) != 1:
+    _require_formula_and_data(formula, data)
+    if weights is not None and not isinstance(weights, str):
+        raise UserError("`weights` takes a column's name. Store the weights in the data first.")
+    also = [] if weights is None else [weights]
+    checked = translate(formula, data.columns, besides=also)
+    if len(syntax.parse(checked.code).lhs_termlist) != 1:
         raise UserError(f"`{formula}` needs one outcome to the left of `~`, as in `y ~ x`.")
-    if weights is not None:
-        if not isinstance(weights, str):
-            raise UserError("`weights` takes a column's name. Store the weights in the data first.")
-        require_known(weights, data.columns, "column", "The data set")
-        columns.append(weights)
-    complete = data[columns].notna().all(axis=1).to_numpy()
+    for name in also:
+        require_known(name, data.columns, "column", "The data set")
+    columns = list(dict.fromkeys([*checked.columns, *also]))
+    gaps = {name: data[name].isna().to_numpy() for name in columns}
+    complete = ~np.any(list(gaps.values()), axis=0)
     if not complete.any():
-        emptiest = data[columns].isna().sum().idxmax()
+        emptiest = max(gaps, key=lambda name: gaps[name].sum())
         raise UserError(f"No row is complete on the model's columns. `{emptiest}` has most gaps.")
-    used = _ready(data[complete], formula, columns)
+    used = data if complete.all() else data[complete]
     case_weights = None if weights is None else numbers(used[weights], weights)
     if case_weights is not None and (case_weights < 0).any():
         raise UserError(f"`{weights}` holds a negative weight. Weights must be 0 or more.")
-    model = build(formula, used, case_weights, {})
+    model = build(_with_levels_named(checked, used), _ready(used, checked), case_weights, {})
     model.complete_rows = complete  # lets `read_fit` say which rows were left out
     return model
 
 
-def _ready(data: pd.DataFrame, formula: str, columns: list[str]) -> pd.DataFrame:
+def _with_levels_named(formula: Formula, data: pd.DataFrame) -> str:
+    """The code, with the level itself wherever `Treatment(...)` or `Sum(...)` gives its code."""
+    renamed = {}
+    for each in formula.predictors:
+        if (name := each.grouped_column) and (chosen := each.chosen_level) is not None:
+            level = _level_meant(chosen, name, data)
+            if level != chosen:
+                renamed[each.code] = with_level(each, level)
+    return formula.written_out(renamed) if renamed else formula.code
+
+
+def _level_meant(chosen: Any, name: str, data: pd.DataFrame) -> Any:
+    # patsy takes a whole number that is not a level for a position, counted from 0.
+    levels = data[name].drop_duplicates().tolist()
+    labels = data.attrs.get("value_labels", {}).get(name, {})
+    for level in (labels.get(chosen), chosen):
+        if level in levels:
+            return level
+    if spelt_alike := [level for level in levels if level_text(level) == level_text(chosen)]:
+        return spelt_alike[0]
+    if isinstance(chosen, int) and not labels and isinstance(levels[0], str):
+        return chosen
+    raise UserError(
+        f"`{name}` has no level `{chosen}` in the rows used. It has "
+        f"{listed(map(level_text, levels))}."
+    )
+
+
+def _ready(data: pd.DataFrame, formula: Formula) -> pd.DataFrame:
     """The data with types that patsy will not misread."""
+    columns, outcome, predictors = formula.columns, formula.outcomes[0], formula.predictors
     data = without_unused_levels(data, columns)
-    pieces = syntax.pieces(formula)
-    for code in pieces:
-        for function in set(syntax.functions_in(code)) & set(data.columns):
-            if function in columns:
-                raise UserError(f"The column `{function}` hides `{function}()`. Rename it.")
-            data = data.drop(columns=function)
-    grouping = {n for code in pieces if code.startswith("C(") for n in syntax.names_in(code)}
-    outcome = syntax.names_in(pieces[0])
+    functions = set().union(outcome.names, *(each.names for each in predictors)) - set(columns)
+    if hiding := [name for name in functions if name in data]:
+        data = data.drop(columns=hiding)
+    grouping = syntax.variables_of(each for each in predictors if each.makes_groups)
     for name in columns:
-        kind = data[name].dtype.kind
-        if name in outcome and kind not in "iufb" and len(syntax.functions_in(pieces[0])) == 0:
+        column = data[name]
+        kind = column.dtype.kind
+        if name == outcome.column and kind not in "iufb":
             raise UserError(f"The outcome `{name}` holds text or categories. It must be numbers.")
-        if (kind in "iuf" and name not in grouping) or (kind == "b" and name in outcome):
-            if data[name].dtype != float:
-                data[name] = data[name].astype(float)
-        elif (groups := data[name].nunique()) > MOST_GROUPS:
+        if (kind in "iuf" and name not in grouping) or (kind == "b" and name in outcome.variables):
+            if column.dtype != float:
+                data[name] = column.astype(float)
+        elif (groups := column.nunique()) > MOST_GROUPS and _is_grouped(name, kind, predictors):
             raise UserError(
                 f"`{name}` would be {groups:,} groups; the limit is {MOST_GROUPS:,}. Is it an id, "
                 "a date, or numbers stored as text?"
             )
         elif kind in "iufb":
-            data[name] = data[name].to_numpy()  # patsy cannot read pandas' nullable types
+            data[name] = column.to_numpy()  # patsy cannot read pandas' nullable types
     return data
+
+
+def _is_grouped(name: str, kind: str, predictors: list[syntax.Expression]) -> bool:
+    """Whether each value makes a group, as it does in `C(x)` and does not in `C(x > 2)`."""
+    return kind not in "iuf" or any(
+        name in each.variables and each.makes_groups and not each.compares for each in predictors
+    )
 
 
 def without_unused_levels(data: pd.DataFrame, columns: Any) -> pd.DataFrame:
@@ -130,10 +162,11 @@ def without_unused_levels(data: pd.DataFrame, columns: Any) -> pd.DataFrame:
 def build(formula: str, data: pd.DataFrame, weights: np.ndarray | None, outside: dict) -> Any:
     """An unfitted statsmodels model of complete rows. `outside` holds names not in the data."""
     kind, options = (OLS, {}) if weights is None else (WLS, {"weights": weights})
-    scope = SCOPE | outside
+    make = partial(kind.from_formula, formula, data, missing="raise", **options)
     try:
         with np.errstate(all="ignore"):
-            model = kind.from_formula(formula, data, eval_env=scope, missing="raise", **options)
+            # The formula sees its caller's names. No `eval_env` suits statsmodels 0.14 and 0.15.
+            model = eval("_make()", SCOPE | outside | {"_make": make})
         if np.isfinite(model.endog).all():
             return model
         cause = _UNDEFINED

@@ -11,6 +11,8 @@ from scipy.linalg import solve_triangular
 
 from helpers.errors import UserError
 from helpers.formulas import qr, syntax
+from helpers.formulas.names import in_words, labels_of
+from helpers.formulas.terms import Coefficient, Term, term_of_column, terms_of_design
 from helpers.messages import listed
 
 
@@ -28,6 +30,8 @@ class Model:
         Columns estimated; the same without the intercept; columns dropped as redundant.
     terms : dict
         Each term's estimated columns: main effects first, otherwise in the order written.
+    term_info, column_info : dict
+        Each `Term`, and each column's `Coefficient`: its variables, levels, reference and label.
     x, y, b, cov, fitted, residuals, leverage : ndarray
     rows, positions : Index, ndarray
         Labels of the rows used, and their positions from 0 in the data given.
@@ -222,20 +226,43 @@ class Model:
         raise UserError("The data frame has lost rows since the model was fitted. Fit it again.")
 
     @cached_property
-    def term_pieces(self) -> dict[str, list[str]]:
-        """The expressions that are multiplied in each term."""
+    def labels(self) -> dict[str, str]:
+        return labels_of(self.data)
+
+    @cached_property
+    def term_info(self) -> dict[str, Term]:
         if self.spec is None:
-            return {term: [f"Q({term!r})"] for term in self.spans}
-        pieces = {term.name(): [factor.code for factor in term.factors] for term in self.spec.terms}
-        return {term: pieces[term] for term in self.spans}
+            return {term: term_of_column(term, self.labels) for term in self.spans}
+        terms = terms_of_design(self.spec, self.labels)
+        return {term: terms[term] for term in self.spans}
+
+    @cached_property
+    def column_info(self) -> dict[str, Coefficient]:
+        found = {self.names[j]: Coefficient(self.names[j], ()) for j in self.intercept}
+        return found | {c.name: c for term in self.term_info.values() for c in term.coefficients}
+
+    @cached_property
+    def outcome_label(self) -> str:
+        if self.formula is None:
+            return self.labels.get(self.outcome, self.outcome)
+        return in_words(syntax.expression(syntax.pieces(self.formula)[0]), self.labels)
+
+    def label_of(self, name: str) -> str:
+        """The outcome, a variable, a term or a coefficient in the words of the data's labels."""
+        if name == self.outcome:
+            return self.outcome_label
+        known = self.term_info.get(name) or self.column_info.get(name)
+        return self.labels.get(name) or (known.label if known else name)
+
+    @cached_property
+    def term_pieces(self) -> dict[str, list[str]]:
+        """The code of the expressions that are multiplied in each term."""
+        return {t.name: [each.code for each in t.expressions] for t in self.term_info.values()}
 
     @cached_property
     def term_variables(self) -> dict[str, list[str]]:
         """The data columns that each term is made from."""
-        return {
-            term: [name for code in codes for name in syntax.names_in(code) if name in self.data]
-            for term, codes in self.term_pieces.items()
-        }
+        return {name: list(term.variables) for name, term in self.term_info.items()}
 
     @cached_property
     def variables(self) -> tuple[str, ...]:
@@ -247,7 +274,7 @@ class Model:
         for factor, info in self.spec.factor_infos.items() if self.spec else ():
             if info.type != "categorical":
                 continue
-            for name in set(syntax.names_in(factor.code)) & set(self.variables):
+            for name in set(syntax.expression(factor.code).variables) & set(self.variables):
                 present = self.data[name].unique()
                 if (seen := set(present)) <= set(info.categories):
                     found[name] = tuple(v for v in info.categories if v in seen)

@@ -15,6 +15,8 @@ from helpers.formulas import syntax
 from helpers.formulas.fitting import build, without_unused_levels
 from helpers.formulas.guards import names, require_known
 from helpers.formulas.model import Model
+from helpers.formulas.names import labels_of
+from helpers.formulas.terms import Term, read_name, term_of_column, terms_of_design
 from helpers.messages import listed
 
 Fit = Any  # a statsmodels OLS or WLS result, such a model not yet fitted, or a Model
@@ -67,9 +69,28 @@ def _read(source: Any, result: Any) -> Model:
     return model
 
 
+def design_of(source: Any) -> DesignInfo | None:
+    """patsy's recipe for the design of a statsmodels model, if it was made from a formula."""
+    # statsmodels 0.14 calls it `design_info`.
+    spec = getattr(source.data, "model_spec", None) or getattr(source.data, "design_info", None)
+    return spec if isinstance(spec, DesignInfo) else None
+
+
+def terms_of(fit: Any) -> dict[str, Term]:
+    """The terms of any statsmodels fit by name, each with its variables, levels and label."""
+    if isinstance(fit, Model):
+        return fit.term_info
+    source = getattr(fit, "model", fit)
+    if (spec := design_of(source)) is None:
+        columns = list(source.exog_names)
+        return {name: term_of_column(name, {}) for name in _terms(source.exog, columns)[1]}
+    terms = terms_of_design(spec, labels_of(_frame(source.data.frame)))
+    formula = source.formula if isinstance(source.formula, str) else None
+    return {name: terms[name] for name in _terms_of_formula(spec, formula)[1]}
+
+
 def _from_source(source: Any) -> Model:
-    spec = getattr(source.data, "model_spec", None)
-    spec = spec if isinstance(spec, DesignInfo) else None
+    spec = design_of(source)
     formula = source.formula if spec and isinstance(source.formula, str) else None
     columns, design = list(source.exog_names), np.asarray(source.exog, dtype=float)
     if source.endog.ndim != 1 or len(set(columns)) < len(columns):
@@ -147,12 +168,11 @@ def _without_empty_levels(model: Model) -> Model:
 
 def rebuild(model: Model, formula: str, data: pd.DataFrame) -> Any:
     """An unfitted statsmodels model that sees the weights and outside names that `model` saw."""
-    outside = {
-        name: info.state["eval_env"].namespace[name]
-        for factor, info in model.spec.factor_infos.items()
-        for name in (*syntax.names_in(factor.code), *syntax.functions_in(factor.code))
-        if name not in data and name in info.state["eval_env"].namespace
-    }
+    outside = {}
+    for factor, info in model.spec.factor_infos.items():
+        source, seen = syntax.expression(factor.code), info.state["eval_env"].namespace
+        names_used = {*source.names, *source.variables}
+        outside |= {name: seen[name] for name in names_used if name not in data and name in seen}
     return build(formula, data, model.weights, outside)
 
 
@@ -176,11 +196,15 @@ def refit(fit: Fit, terms: Iterable[str]) -> Any:
 
 def find_term(model: Model, name: str) -> str:
     """The model's own spelling of a term: `z:x` finds `x:z`, and `g` finds `C(g)`."""
-    wanted = sorted(str(name).replace(" ", "").split(":"))
-    for spelling in (lambda term: term.replace(" ", "").split(":"), model.term_variables.get):
-        found = [term for term in model.spans if sorted(spelling(term) or ()) == wanted]
+    if name in model.spans:
+        return name
+    wanted, terms = read_name(str(name)), model.term_info.values()
+    variables = sorted(wanted.variables)
+    alike = [term for term in terms if sorted(term.variables) == variables and not wanted.levels]
+    is_bare = all(part.expression.column for part in wanted.parts)
+    for found in ([term for term in alike if term.key == wanted.key], alike * is_bare):
         if len(found) == 1:
-            return found[0]
+            return found[0].name
     require_known(name, model.spans, "term")
     return name
 
@@ -189,9 +213,15 @@ def find_column(model: Model, name: str) -> int:
     """The position of a coefficient among `model.columns`."""
     if name in model.aliased:
         raise UserError(f"`{name}` has no coefficient: it is a combination of other columns.")
-    squeezed = [column.replace(" ", "") for column in model.columns]
-    if name not in model.columns and str(name).replace(" ", "") in squeezed:
-        return squeezed.index(name.replace(" ", ""))
+    if name not in model.columns:
+        wanted = read_name(str(name))
+        found = [
+            place
+            for place, column in enumerate(map(model.column_info.__getitem__, model.columns))
+            if column.key == wanted.key and set(column.variables) == set(wanted.variables)
+        ]
+        if len(found) == 1:
+            return found[0]
     require_known(name, model.columns, "coefficient")
     return model.columns.index(name)
 

@@ -8,7 +8,6 @@ import pandas as pd
 from scipy import special
 
 from helpers.errors import UserError
-from helpers.formulas import syntax
 from helpers.formulas.guards import require_positive, require_r2, residual_df
 from helpers.formulas.inference import t_columns
 from helpers.formulas.model import Model
@@ -94,7 +93,7 @@ def coefficients(fit: Fit, *, level: float = 0.95, robust: bool = False) -> Tabl
         `b`, `se`, `t`, `p`, `ci_low`, `ci_high`, and `beta` = b · sd(column) / sd(y).
     """
     model = read_fit(fit)
-    se = np.sqrt(np.diag(_hc3(model) if robust else model.cov))
+    se = np.sqrt(np.diag(hc3_covariance(model) if robust else model.cov))
     tests = t_columns(model.b, se, model.df_residual if robust else model.df_tests, level)
     del tests["df"]
     beta = np.full(model.rank, np.nan)
@@ -105,7 +104,8 @@ def coefficients(fit: Fit, *, level: float = 0.95, robust: bool = False) -> Tabl
     return table({"b": model.b, **tests, "beta": beta}, model.columns, notes)
 
 
-def _hc3(model: Model) -> np.ndarray:
+def hc3_covariance(model: Model) -> np.ndarray:
+    """The covariance of the coefficients that does not assume constant variance."""
     if (model.leverage == 1).any():
         rows = listed(model.rows[model.leverage == 1])
         raise UserError(f"HC3 standard errors are undefined, because row {rows} has leverage 1.")
@@ -133,9 +133,11 @@ def z_scored_coefficients(fit: Fit) -> pd.Series:
         variance = np.average(deviation**2, weights=model.weights) * model.n / (model.n - 1)
         return deviation / (np.sqrt(variance) or 1)
 
-    for code in (code for codes in model.term_pieces.values() for code in codes):
-        if set(syntax.names_in(code)) & set(model.numeric) and not syntax.is_product(code):
-            raise UserError(f"`{code}` has no meaning on z scores. Store it as a column first.")
+    for each in (each for term in model.term_info.values() for each in term.expressions):
+        if set(each.variables) & set(model.numeric) and not each.is_product:
+            raise UserError(
+                f"`{each.code}` has no meaning on z scores. Store it as a column first."
+            )
     data = model.data.assign(_z=z(model.y), **{v: z(model.data[v]) for v in model.numeric})
     scored = read_fit(rebuild(model, f"_z ~ {' + '.join(model.spans)}", data))
     return pd.Series(scored.b, scored.columns, name="beta")

@@ -14,7 +14,6 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from numpy.typing import ArrayLike
 
 from helpers.errors import UserError, did_you_mean
-from helpers.formulas.names import design_name, labels_of
 from helpers.plots.theme import GREY, LINESTYLES, MARKERS, PALETTE
 
 # With more cases than this, single points hide each other and are slow to draw.
@@ -77,7 +76,7 @@ def literal(words: object, width: int = 40) -> str:
 
 def name(model: Any, term: str) -> str:
     """A variable, term or design column in the words of the data's labels."""
-    return design_name(model, term, labels_of(model.data))
+    return model.label_of(term)
 
 
 def values(model: Any, variable: str) -> pd.Series:

@@ -1,3 +1,5 @@
+import hashlib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -61,3 +63,12 @@ def test_fingerprint_sees_every_change():
         frame.assign(g=["ab", ""]),
     ]
     assert len(set(map(datasets.fingerprint, frames))) == len(frames)
+
+
+def test_clusters_are_dealt_whole():
+    frame = pd.DataFrame({"school": [1, 2, 3, 4, 5] * 4, "pupil": range(20)})
+    sample = datasets.deal(frame, unit="u", student_id="s", rows=2, by="school")
+    tickets = {n: hashlib.sha256(f"u\ns\n{n}".encode()).digest() for n in range(1, 6)}
+    assert sample.school.value_counts().to_dict() == dict.fromkeys(
+        sorted(tickets, key=tickets.get)[:2], 4
+    )

@@ -195,7 +195,7 @@ REFUSALS = {
     "no residual degrees": lambda m, d: f.coefficients(m("C(x)")),
     "no inverse": lambda m, d: f.least_squares(d[["x", "z"]].assign(s=d.x - d.z), d.y),
     "Did you mean `x`": lambda m, d: f.ols("y ~ X", d),
-    "not a power": lambda m, d: f.ols("y ~ I(x^2)", d),
+    "not a power": lambda m, d: f.ols("y ~ x^2", d),
     "is plain `x`": lambda m, d: f.ols("y ~ x + x:x", d),
     "1,500 groups": lambda m, d: f.ols(
         "y ~ id", pd.concat([d] * 25).assign(id=list(map(str, range(1500))))
@@ -203,7 +203,7 @@ REFUSALS = {
     "holds text": lambda m, d: f.ols("g ~ x", d),
     "log of 0": lambda m, d: f.ols("np.log(y - 25) ~ x", d),
     "undefined or infinite": lambda m, d: f.ols("log(y) ~ x", d.assign(y=range(60))),
-    "Q\\('my name'\\)": lambda m, d: f.ols("y ~ x z", d),
+    "Put `[+]` between": lambda m, d: f.ols("y ~ x z", d),
     "one outcome": lambda m, d: f.ols("x + z", d),
     "value for `z`": lambda m, d: f.predict(m("x + z"), {"x": 1}),
     "no level `d`": lambda m, d: f.predict(m("g"), {"g": "d"}),

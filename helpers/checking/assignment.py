@@ -17,6 +17,7 @@ class DataSpec(PlainData):
     called: str
     columns: tuple[str, ...] = ()
     rows: int | None = None
+    by: str | None = None
 
     @property
     def is_file(self) -> bool:
@@ -43,7 +44,11 @@ class Reproduce:
 
 @dataclass(frozen=True)
 class YourData:
-    """Part B: each student's own `rows` cases, drawn from those complete in `columns`."""
+    """Part B: each student's own `rows` cases, drawn from those complete in `columns`.
+
+    Of a file, only those columns and rows are released. With `by`, a column, whole groups
+    such as schools are dealt, as in `datasets.deal`.
+    """
 
     data: str
     exercises: Sequence[Exercise]
@@ -51,11 +56,16 @@ class YourData:
     rows: int
     columns: Sequence[str] = ()
     called: str = "data"
+    by: str | None = None
 
     @property
     def spec(self) -> DataSpec:
         return DataSpec(
-            source=self.data, called=self.called, columns=tuple(self.columns), rows=self.rows
+            source=self.data,
+            called=self.called,
+            columns=tuple(self.columns),
+            rows=self.rows,
+            by=self.by,
         )
 
 
@@ -89,9 +99,32 @@ class Explain:
 
 
 class Assignment:
-    """What `exercises.py` declares as `ASSIGNMENT`. `files` are further files to release."""
+    """What `exercises.py` declares as `ASSIGNMENT`.
 
-    def __init__(self, *parts: Reproduce | YourData | Explain, files: Sequence[str] = ()) -> None:
+    Parameters
+    ----------
+    *parts : Reproduce, YourData or Explain
+    files : sequence of str
+        Further files to release.
+    release_keys : bool
+        Whether part A's keys are released, so that its checks say "Correct" at once. Without
+        them, every answer is only recorded, and is judged after it is handed in.
+    release_hints : bool
+        Whether `hint` has anything to show.
+    own_files : bool
+        Whether students hand in data files of their own beside the notebook.
+    """
+
+    def __init__(
+        self,
+        *parts: Reproduce | YourData | Explain,
+        files: Sequence[str] = (),
+        release_keys: bool = True,
+        release_hints: bool = True,
+        own_files: bool = False,
+    ) -> None:
+        self.release_keys, self.release_hints = release_keys, release_hints
+        self.own_files = own_files
         self.exercises: dict[str, Exercise] = {}
         self.essays: dict[str, Essay] = {}
         self.data: dict[str, DataSpec] = {}
@@ -112,8 +145,10 @@ class Assignment:
             raise UserError(
                 "An assignment has one `YourData` part, since `my_data` deals one sample."
             )
-        data_files = {spec.source for spec in self.data.values() if spec.is_file}
-        self.files = sorted({*files, *data_files})
+        in_files = [spec for spec in self.data.values() if spec.is_file]
+        self.files = sorted({*files, *(spec.source for spec in in_files)})
+        # Part B's file stays with the instructor, unless part A or `files` names it too.
+        self.released_files = sorted({*files, *(s.source for s in in_files if s.rows is None)})
 
     def _require_known(self, question: Exercise | Essay) -> None:
         if question.name in self.labels:

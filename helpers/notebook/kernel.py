@@ -5,6 +5,7 @@ import os
 import sys
 import time
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -69,6 +70,13 @@ def watch_for_errors() -> None:
         shell.events.register("post_run_cell", _note_error)
 
 
+def before_each_cell(action: Callable[[str], None]) -> None:
+    """Call `action` with the source of the cell that is running, and of each later one."""
+    if shell := get_ipython():
+        action(history()[-1])
+        shell.events.register("pre_run_cell", lambda info: action(info.raw_cell))
+
+
 def _note_error(result: Any) -> None:
     if result is None or result.success or not result.info.store_history:
         return
@@ -89,18 +97,18 @@ def saved_notebook() -> SavedNotebook | None:
             return None
     # VS Code and JupyterLab name the file. After a rename, they may still give the old name.
     named = variables().get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME")
-    if named and (found := _read(folder() / Path(named).name)):
+    if named and (found := read_notebook(folder() / Path(named).name)):
         return found
     run = {line for source in history() for line in cell_code.lines(source)[:1]}
     alike = [
         notebook
-        for notebook in map(_read, folder().glob("*.ipynb"))
+        for notebook in map(read_notebook, folder().glob("*.ipynb"))
         if notebook and any(run.intersection(cell_code.lines(code)) for code in notebook.code)
     ]
     return alike[0] if len(alike) == 1 else None
 
 
-def _read(path: Path) -> SavedNotebook | None:
+def read_notebook(path: Path) -> SavedNotebook | None:
     try:
         return _notebook(json.loads(path.read_bytes()), path.stat().st_mtime)
     except (OSError, ValueError, KeyError, TypeError):

@@ -14,7 +14,7 @@ from helpers.checking.answer_sheet import AnswerSheet
 from helpers.checking.assignment import DataSpec
 from helpers.checking.judging import check_form
 from helpers.errors import UserError, did_you_mean
-from helpers.notebook import unit_files
+from helpers.notebook import installed, unit_files
 from helpers.notebook.record import Record
 
 
@@ -63,9 +63,14 @@ class OpenAssignment:
         """The data as they were handed to the student."""
         student_id = (spec.rows and self.student_id) or unit_files.PLACEHOLDER_ID
         if (spec, student_id) not in self._frames:
-            frame = unit_files.data_for(spec, self.folder, self.unit, student_id)
+            frame = unit_files.sample_of(self._all_rows(spec), spec, self.unit, student_id)
             self._frames[spec, student_id] = frame
         return self._frames[spec, student_id]
+
+    def _all_rows(self, spec: DataSpec) -> pd.DataFrame:
+        if spec.rows and self._file.pool:
+            return self._file.pool.frame()
+        return unit_files.all_rows(spec, self.folder)
 
     def follow_sample_in_use(self, spec: DataSpec, variables: dict[str, Any]) -> None:
         """A look at another id's sample must not change the one that answers are judged on."""
@@ -111,6 +116,9 @@ class SourceAssignment(OpenAssignment):
         if self._text != (self.folder / unit_files.EXERCISES).read_bytes():
             self.unit, self.specs = self._open()
 
+    def _all_rows(self, spec: DataSpec) -> pd.DataFrame:
+        return unit_files.all_rows(spec, self.folder)
+
     def form(self, name: str) -> Form:
         exercise = self._assignment.exercises[self._known(name)]
         label = self._assignment.labels[name]
@@ -122,5 +130,7 @@ class SourceAssignment(OpenAssignment):
 
 @cache
 def open_assignment(folder: Path) -> OpenAssignment:
+    if installed.is_by_itself(folder):
+        return OpenAssignment(installed.release_of_this_notebook())
     in_source = (folder / unit_files.EXERCISES).is_file()
     return SourceAssignment(folder) if in_source else OpenAssignment(folder)

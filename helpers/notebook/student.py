@@ -10,7 +10,7 @@ import pandas as pd
 from helpers import datasets
 from helpers.checking import Form, Verdict, capture
 from helpers.errors import UserError
-from helpers.notebook import cards, kernel
+from helpers.notebook import cards, installed, kernel
 from helpers.notebook.checklist import SET_YOUR_ID, checklist
 from helpers.notebook.open_assignment import LatestCheck, OpenAssignment, open_assignment
 from helpers.notebook.record import Record, with_record
@@ -30,6 +30,7 @@ NOT_VALIDATED = (
 )
 
 kernel.watch_for_errors()
+installed.fetch_files_when_named()
 
 
 def check(name: str, value: Any = ...) -> None:

@@ -4,45 +4,19 @@ import runpy
 import traceback
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
 
 import pandas as pd
-from pydantic import ValidationError
 
 from helpers import datasets
-from helpers.checking import Assignment, Form, Key
+from helpers.checking import Assignment
 from helpers.checking.assignment import DataSpec
-from helpers.checking.form import PlainData
 from helpers.errors import UserError, did_you_mean
+from helpers.notebook.keys_file import KEYS as KEYS
+from helpers.notebook.keys_file import KeysFile as KeysFile
+from helpers.notebook.keys_file import read_keys as read_keys
 
 EXERCISES = "exercises.py"
-KEYS = "keys.json"
 PLACEHOLDER_ID = "your-id-here"
-
-
-class KeysFile(PlainData):
-    """All that `check` knows outside the source: every form, and the keys of part A."""
-
-    format: Literal[1] = 1
-    unit: str
-    forms: dict[str, Form]
-    data: dict[str, DataSpec]
-    keys: dict[str, Key]
-
-
-def read_keys(folder: Path) -> KeysFile:
-    try:
-        return KeysFile.model_validate_json((folder / KEYS).read_bytes())
-    except FileNotFoundError:
-        raise UserError(
-            f"There is no `{KEYS}` in `{folder}`. Keep this notebook in the folder that it came "
-            "in, or copy that file beside it, and restart the kernel."
-        ) from None
-    except ValidationError:
-        raise UserError(
-            f"`{KEYS}` is damaged, or comes from a newer version of the course. "
-            "Download the course again; your notebook can stay as it is."
-        ) from None
 
 
 def read_assignment(folder: Path) -> Assignment:
@@ -86,7 +60,10 @@ def _all_rows(spec: DataSpec, folder: Path, modified: int) -> pd.DataFrame:
 
 def data_for(spec: DataSpec, folder: Path, unit: str, student_id: str) -> pd.DataFrame:
     """The data of a part as one student sees them."""
-    frame = all_rows(spec, folder)
+    return sample_of(all_rows(spec, folder), spec, unit, student_id)
+
+
+def sample_of(frame: pd.DataFrame, spec: DataSpec, unit: str, student_id: str) -> pd.DataFrame:
     if spec.rows is None:
         return frame
-    return datasets.deal(frame, unit=unit, student_id=student_id, rows=spec.rows)
+    return datasets.deal(frame, unit=unit, student_id=student_id, rows=spec.rows, by=spec.by)

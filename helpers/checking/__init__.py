@@ -17,13 +17,14 @@ from helpers.checking.exercise import Exercise, Mistake
 from helpers.checking.fits import fit, model
 from helpers.checking.form import Form
 from helpers.checking.judging import Key, Verdict, judge
-from helpers.checking.ties import AnyOf, decide, largest, smallest
+from helpers.checking.ties import AnyOf, Conventions, decide, largest, smallest
 
 __all__ = [
     "Answer",
     "AnyOf",
     "Assignment",
     "Chart",
+    "Conventions",
     "Essay",
     "Exercise",
     "Explain",

@@ -79,6 +79,8 @@ class Exercise:
     documented : Figure or mapping of Figures
         What the reference must reproduce. A mapping's keys are a table's labels, or attributes
         or coefficients of a model.
+    idea, unit, section : str
+        What the question tests, the unit that teaches it (such as "05"), and the heading there.
     """
 
     name: str
@@ -95,6 +97,9 @@ class Exercise:
     same_coefficients: bool = False
     follows: Callable[..., Any] | None = None
     documented: Figure | Mapping[Any, Figure] | None = None
+    idea: str = ""
+    unit: str = ""
+    section: str = ""
 
     def __post_init__(self) -> None:
         if not self.name.isidentifier() or not self.name.isascii():
@@ -110,8 +115,13 @@ class Exercise:
                     f"The credit of `{mistake.name}` in `{self.name}` is {mistake.credit}. "
                     "It is a share of the points, from 0 to below 1."
                 )
-        if len({mistake.name for mistake in self.mistakes}) < len(self.mistakes):
+        if len({m.name for m in self.declared_mistakes}) < len(self.declared_mistakes):
             raise UserError(f"Two mistakes of `{self.name}` have the same name.")
+
+    @property
+    def declared_mistakes(self) -> Sequence[Mistake]:
+        """The mistakes that the author wrote, which the gate must be able to tell apart."""
+        return self.mistakes
 
     @property
     def builds_on(self) -> list[str]:
@@ -122,6 +132,19 @@ class Exercise:
         values = self.evaluate(self.reference, data)
         form = self._form(values[0], label)
         self._confirm_documented(values[0])
+        right = self._stored(values, form, "the reference")
+        objection = right[0].objection(form) if right else "is `None`."
+        if objection:
+            raise UserError(f"In `{self.name}`, the value of the reference {objection}")
+        if not with_mistakes:
+            return Key(form=form, right=right)
+        also_right, mistakes = self._beyond_the_reference(data, form, right)
+        return Key(form=form, right=(*right, *also_right), mistakes=mistakes)
+
+    def _beyond_the_reference(
+        self, data: pd.DataFrame, form: Form, right: tuple[Answer, ...]
+    ) -> tuple[tuple[Answer, ...], tuple[MistakenValue, ...]]:
+        """Further right values, and the mistaken ones."""
         mistaken = (
             MistakenValue(
                 name=mistake.name,
@@ -129,21 +152,24 @@ class Exercise:
                 credit=mistake.credit,
                 values=self._stored(self.evaluate(mistake.value, data), form, f"`{mistake.name}`"),
             )
-            for mistake in (self.mistakes if with_mistakes else ())
+            for mistake in self.declared_mistakes
         )
-        right = self._stored(values, form, "the reference")
-        objection = right[0].objection(form) if right else "is `None`."
-        if objection:
-            raise UserError(f"In `{self.name}`, the value of the reference {objection}")
-        return Key(form=form, right=right, mistakes=tuple(m for m in mistaken if m.values))
+        return (), tuple(mistake for mistake in mistaken if mistake.values)
+
+    def right_value(self, data: pd.DataFrame) -> Any:
+        """The right answer, as a later exercise's `follows` would be given it."""
+        value = self.evaluate(self.reference, data)[0]
+        form = self._form(value, "")
+        return capture(value, form).python(form)
 
     def followed(self, data: pd.DataFrame, form: Form, earlier: Mapping[str, Any]) -> list[Answer]:
-        """What is right given a student's own earlier values; nothing if they lead nowhere."""
-        try:
-            values = self.evaluate(lambda frame: self.follows(frame, **earlier), data)  # type: ignore[misc]
-            return list(self._stored(values, form, "`follows`"))
-        except UserError:
-            return []
+        """What is right given a student's own earlier values. A value such as NaN is left out."""
+
+        def follows(frame: pd.DataFrame) -> Any:
+            return self.follows(frame, **earlier)  # type: ignore[misc]
+
+        answers = (capture(v, form) for v in self.evaluate(follows, data) if v is not None)
+        return [a.for_key(form) for a in answers if not isinstance(a, Unusable | Blank)]
 
     def evaluate(self, function: Any, data: pd.DataFrame) -> Sequence[Any]:
         """The values that a reference or mistake gives, as Python objects."""

@@ -1,8 +1,10 @@
 """The one place where an answer meets its key."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal
 
+from helpers.checking import precision
 from helpers.checking.answers import ANSWER_TYPES, Answer, Blank, Unusable
 from helpers.checking.form import Form, PlainData
 
@@ -16,6 +18,8 @@ class MistakenValue(PlainData):
     message: str
     credit: float
     values: tuple[Answer, ...]
+    # One of many unlikely slips: named only if the digits beyond those asked for agree too.
+    exact: bool = False
 
 
 class Key(PlainData):
@@ -30,14 +34,25 @@ class Key(PlainData):
 
     def collisions(self) -> dict[str, str]:
         """Each mistake that cannot be told apart on these data, with what it coincides with."""
-        found = {}
-        for mistake in self.mistakes:
-            rivals = {m.name: m.values for m in self.mistakes if m is not mistake}
-            for rival, values in ({"the right answer": self.right} | rivals).items():
-                if any(_overlaps(value, values, self.form) for value in mistake.values):
-                    found[mistake.name] = rival
-                    break
-        return found
+        return dict(_collisions(self))
+
+
+@lru_cache(maxsize=16)
+def _collisions(key: Key) -> dict[str, str]:
+    found: dict[str, str] = {}
+    finer = precision.finer(key.form)
+    for mistake in key.mistakes:
+        rivals = [("the right answer", key.right, key.form)]
+        rivals += [
+            (m.name, m.values, finer if m.exact or mistake.exact else key.form)
+            for m in key.mistakes
+            if m.name != mistake.name
+        ]
+        for rival, values, form in rivals:
+            if any(_overlaps(value, values, form) for value in mistake.values):
+                found.setdefault(mistake.name, rival)
+                break
+    return found
 
 
 class Verdict(PlainData):
@@ -76,19 +91,43 @@ def judge(answer: Answer, key: Key) -> Verdict:
         )
         return Verdict(outcome="correct", message=message, credit=1, followed=True)
 
-    made = [mistake for mistake in key.mistakes if _is_one_of(given, mistake.values, form)]
-    if len(made) == 1:
+    made = _mistakes_made(given, key)
+    if len({mistake.name for mistake in made}) == 1:
         message = made[0].message
         if form.kind == "function":
             message = f"{given.miss(key.right[0], form)} {message}"
         return Verdict(
             outcome="mistake", message=message, credit=made[0].credit, mistake=made[0].name
         )
-    if not made and (slip := given.slip(key.right[0], form)):
-        return Verdict(outcome="mistake", message=slip[1], mistake=slip[0])
+    nearest = _nearest(given, key)
+    if not made and (slip := given.slip(nearest, form)):
+        credit = precision.CREDIT.get(slip[0], 0)
+        return Verdict(outcome="mistake", message=slip[1], credit=credit, mistake=slip[0])
     # Where two mistakes lead to this value, naming either could be false.
     credit = min((mistake.credit for mistake in made), default=0)
-    return fault or Verdict(outcome="wrong", message=given.miss(key.right[0], form), credit=credit)
+    message = given.miss(nearest, form)
+    if form.kind == "number" and precision.is_near(given.value, nearest.value, form):
+        message += " It is close. Is one number in your calculation slightly off, or rounded?"
+    return fault or Verdict(outcome="wrong", message=message, credit=credit)
+
+
+def _mistakes_made(answer: Any, key: Key) -> list[MistakenValue]:
+    """The mistakes that give this value. Digits beyond those asked for decide between them."""
+    near = [mistake for mistake in key.mistakes if _is_one_of(answer, mistake.values, key.form)]
+    finer = precision.finer(key.form)
+    exact = [mistake for mistake in near if _is_one_of(answer, mistake.values, finer)]
+    likely = [mistake for mistake in near if not mistake.exact]
+    rounded = answer.looks_rounded(key.form.model_copy(update={"decimals": key.form.decimals + 1}))
+    return (likely or exact) if rounded else (exact or likely)
+
+
+def _nearest(answer: Any, key: Key) -> Any:
+    """The right value to word a miss against: for a plot, one with the points that were drawn."""
+    if key.form.kind != "plot":
+        return key.right[0]
+    bare = [right.model_copy(update={"lines": ()}) for right in key.right]
+    drawn = (r for r, b in zip(key.right, bare, strict=True) if answer.matches(b, key.form))
+    return next(drawn, key.right[0])
 
 
 def _is_one_of(answer: Any, targets: Iterable[Answer], form: Form) -> bool:

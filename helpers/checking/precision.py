@@ -8,11 +8,13 @@ from helpers.checking.form import Form
 GUARD_DIGITS = 4
 TRUSTED_DIGITS = 12  # later ones differ between machines, so a large value gets fewer guard digits
 TWO_SIGNIFICANT_DIGITS = 0.05
+# The share of the points that a general slip keeps. The others keep none.
+CREDIT = {"rounded_early": 0.75, "too_few_decimals": 0.75}
 
 
 def for_key(value: float, form: Form) -> float:
     if form.pvalue and value < 10.0**-form.decimals:
-        return significant(value, GUARD_DIGITS)
+        return significant(value, GUARD_DIGITS + 1)
     return round(value, _stored_places(value, form)) + 0.0  # adding zero turns -0.0 into 0.0
 
 
@@ -35,9 +37,40 @@ def agrees(given: float, true: float, form: Form) -> bool:
         return close or round(given, form.decimals) == round(true, form.decimals)
     # Any two tiny p values agree to a few decimals, so they must also agree relatively.
     rounded = given != 0 and round(given, form.decimals) == given
-    relative = math.isclose(given, true, rel_tol=TWO_SIGNIFICANT_DIGITS)
+    tolerance = TWO_SIGNIFICANT_DIGITS / (100 if isinstance(form, _Finer) else 1)
+    relative = math.isclose(given, true, rel_tol=tolerance)
     same_digits = round(given, form.decimals) == round(true, form.decimals)
     return (close and rounded) or ((close or same_digits) and relative)
+
+
+def finer(form: Form) -> Form:
+    """The form that compares two more decimals than were asked for."""
+    return (
+        form
+        if form.whole
+        else _Finer.model_construct(**{**dict(form), "decimals": form.decimals + 2})
+    )
+
+
+class _Finer(Form):
+    """It also holds a tiny p value to four significant digits, not two."""
+
+
+def chance_of(value: float, true: float, form: Form) -> float:
+    """About how often a guess within a few times the true value would agree with `value`."""
+    if not abs(true) / 10 < abs(value) < 10 * abs(true):
+        return 0
+    share = 10.0**-form.decimals / abs(value)
+    return (min(share, 2 * TWO_SIGNIFICANT_DIGITS) if form.pvalue else share) / 2
+
+
+def is_near(given: float, true: float, form: Form) -> bool:
+    gap = min(max(3 * 10.0**-form.decimals, 0.005 * abs(true)), abs(true) / 10)
+    return not form.whole and abs(given - true) <= gap
+
+
+def places(decimals: int) -> str:
+    return {0: "the nearest whole number", 1: "1 decimal"}.get(decimals, f"{decimals} decimals")
 
 
 def stops_short(value: float, form: Form) -> bool:
@@ -47,19 +80,23 @@ def stops_short(value: float, form: Form) -> bool:
 def slip(given: float, true: float, form: Form) -> tuple[str, str] | None:
     """The name and message of the slip that turns `true` into `given`, if there is one."""
     unit = 10.0**-form.decimals
-    places = {0: "the nearest whole number", 1: "1 decimal"}.get(
-        form.decimals, f"{form.decimals} decimals"
-    )
+    asked = places(form.decimals)
 
     def resembles(value: float, units: float = 1) -> bool:
         gap = abs(given - value)
-        return value != 0 and gap <= 0.51 * unit * units and gap <= 0.03 * abs(value)
+        written = next((d for d in range(form.decimals + 2) if round(given, d) == given), None)
+        # A number with many digits shows much more exactly where it came from.
+        allowed = unit * units * (0.02 if written is None else 0.51)
+        allowed = max(allowed, 1e-6 * abs(value))  # the key itself is rounded
+        if written is not None and units > 1:
+            allowed = min(allowed, 0.51 * 10.0**-written)
+        return value != 0 and gap <= allowed and gap <= 0.03 * abs(value)
 
     if form.pvalue and given == 0 and true < unit:
         return "zero_p", "A p value is never exactly 0. Give a tiny one unrounded."
     coarse = any(given == round(true, fewer) for fewer in range(form.decimals))
     if coarse and math.isclose(given, true, rel_tol=0.1):
-        return "too_few_decimals", f"This has too few digits. Give at least {places}."
+        return "too_few_decimals", f"This has too few digits. Give at least {asked}."
     if form.whole:  # nobody squares a count or a label
         return None
     if resembles(-true):
@@ -68,10 +105,10 @@ def slip(given: float, true: float, form: Form) -> tuple[str, str] | None:
         return "percent", "This looks like a percentage. The question asks for a proportion."
     if 1 < abs(true) <= 100 and resembles(true / 100):
         return "proportion", "This looks like a proportion. The question asks for a percentage."
-    if abs(given - true) <= min(max(3 * unit, 0.005 * abs(true)), abs(true) / 10):
+    cut_or_rounded_twice = round(given, form.decimals) == given and abs(given - true) < unit
+    if cut_or_rounded_twice and is_near(given, true, form):
         return "rounded_early", (
-            f"Close, but not right to {places}. Was a step rounded, or slightly off? "
-            "Compute from variables, and round only at the end."
+            f"Only the last digit is off. Round to {asked} at the very end, or do not round."
         )
     if resembles(true**2):
         return "squared", "This is the square of the value asked for. Is a square root missing?"

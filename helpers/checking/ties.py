@@ -33,3 +33,7 @@ def largest(values: pd.Series, *, tie: float) -> Any:
 def smallest(values: pd.Series, *, tie: float) -> Any:
     """The label of the smallest value. Any label whose value is within `tie` of it passes too."""
     return largest(-values, tie=tie)
+
+
+class Conventions(AnyOf):
+    """Right answers that differ by more than rounding, because books define the quantity apart."""

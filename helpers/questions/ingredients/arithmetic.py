@@ -1,0 +1,133 @@
+"""Operations that get left out, turned round or taken for another."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from helpers.questions.working import Slip, pick, step
+
+ROOT_LEFT_OUT = Slip(
+    "root_left_out", "This is the value with a square root left out. Where does it belong?", 0.5
+)
+SQUARE_LEFT_OUT = Slip(
+    "square_left_out", "This is the value with {} not squared. Compare your code with the formula."
+)
+DOUBLED_FOR_SQUARED = Slip(
+    "doubled_for_squared",
+    "This is the value with {} doubled, not squared. In Python a square is `** 2`.",
+    0.5,
+    rare=True,
+)
+WRONG_BASE = Slip(
+    "wrong_base",
+    "This uses another base. The natural logarithm is `np.log`, and `np.exp` undoes it.",
+    0.5,
+)
+LOG_LEFT_OUT = Slip("log_left_out", "This is the value with the logarithm left out.")
+STILL_A_LOG = Slip(
+    "still_a_log", "This is still on the scale of logarithms. Which function undoes `np.log`?", 0.5
+)
+COMPLEMENT = Slip(
+    "complement_left_out", "This uses {0} where the formula has 1 − {0}. Which share is needed?"
+)
+UPSIDE_DOWN = Slip(
+    "upside_down", "This is the value with a ratio upside down. What belongs on top?"
+)
+NOT_DIVIDED = Slip("not_divided", "This is the value without the division by {}.", rare=True)
+MULTIPLIED = Slip(
+    "multiplied_for_divided",
+    "This multiplies by {} where the formula divides. Check the operators and the brackets.",
+    rare=True,
+)
+NOT_PER_DF = Slip(
+    "not_per_df", "This is the value without the division by {}. What must be divided by it?", 0.5
+)
+TERM_LEFT_OUT = Slip("term_left_out", "This is the value with {} left out of the sum.")
+TERM_SIGN = Slip(
+    "term_sign",
+    "This is the value with the wrong sign on {}. Is it added or subtracted?",
+    0.5,
+    rare=True,
+)
+REVERSED = Slip(
+    "difference_reversed",
+    "This is the value with a subtraction the wrong way round.",
+    0.5,
+    rare=True,
+)
+NOT_SUBTRACTED = Slip("not_subtracted", "This is the value without subtracting {}.")
+FACTOR_LEFT_OUT = Slip("factor_left_out", "This is the value without multiplying by {}.", rare=True)
+NOT_CENTRED = Slip(
+    "not_centred", "This uses {} as it is, but here its distance from the mean is needed."
+)
+
+
+def root(value: Any) -> Any:
+    return step(pick(np.sqrt(value), {ROOT_LEFT_OUT: value}))
+
+
+def square(value: Any, what: str = "a term") -> Any:
+    others = {SQUARE_LEFT_OUT.about(what): value, DOUBLED_FOR_SQUARED.about(what): 2 * value}
+    return step(pick(value**2, others))
+
+
+def log(value: Any) -> Any:
+    bases = [lambda: np.log10(value), lambda: np.log2(value)]
+    return step(pick(np.log(value), {WRONG_BASE: bases, LOG_LEFT_OUT: value}))
+
+
+def exp(value: Any) -> Any:
+    return pick(np.exp(value), {STILL_A_LOG: value, WRONG_BASE: lambda: 10.0**value})
+
+
+def complement(share: Any, what: str = "R²") -> Any:
+    """1 − `share`."""
+    return step(pick(1 - share, {COMPLEMENT.about(what): share}))
+
+
+def ratio(top: Any, bottom: Any, by: str = "the denominator") -> Any:
+    others = {
+        UPSIDE_DOWN: lambda: bottom / top,
+        NOT_DIVIDED.about(by): top,
+        MULTIPLIED.about(by): lambda: top * bottom,
+    }
+    return pick(top / bottom, others)
+
+
+def per_df(amount: Any, df: Any, what: str = "the degrees of freedom") -> Any:
+    """A sum of squares, or a share of variance, for each degree of freedom."""
+    others = {NOT_PER_DF.about(what): amount, MULTIPLIED.about(what): amount * df}
+    return step(pick(amount / df, others))
+
+
+def total(terms: Mapping[str, Any]) -> Any:
+    """A sum. Each term's key says what it is, as in `{"the intercept": b0}`."""
+    whole = sum(terms.values())
+    others = {TERM_LEFT_OUT.about(what): whole - term for what, term in terms.items()}
+    others |= {TERM_SIGN.about(what): whole - 2 * term for what, term in terms.items()}
+    return pick(whole, others)
+
+
+def difference(first: Any, second: Any, what: str = "the second term") -> Any:
+    """`first` − `second`, where `what` says what the second is."""
+    others = {
+        NOT_SUBTRACTED.about(what): first,
+        TERM_SIGN.about(what): first + second,
+        REVERSED: second - first,
+    }
+    return step(pick(first - second, others))
+
+
+def product(factors: Mapping[str, Any]) -> Any:
+    """A product. Each factor's key says what it is."""
+    others = {
+        FACTOR_LEFT_OUT.about(what): math.prod(x for name, x in factors.items() if name != what)
+        for what in factors
+    }
+    return step(pick(math.prod(factors.values()), others))
+
+
+def centred(value: Any, centre: Any, what: str = "the value") -> Any:
+    return step(pick(value - centre, {NOT_CENTRED.about(what): value}))

@@ -1,0 +1,137 @@
+"""Tail areas, critical values and intervals. SciPy is imported when one is first needed."""
+
+from typing import Any
+
+from helpers.questions.working import Slip, pick, step
+
+LEFT_TAIL = Slip(
+    "left_tail",
+    "This is the area on the wrong side of the statistic. Do large or small values count against "
+    "the null hypothesis?",
+)
+ONE_TAIL = Slip(
+    "one_tail",
+    "This is half of the p value: the area of one tail of t. A two-sided test counts both tails.",
+    0.5,
+)
+TAIL_DOUBLED = Slip(
+    "tail_doubled",
+    "This is twice the tail area. An effect of either sign makes this statistic large, so its one "
+    "tail is already a two-sided test.",
+    0.5,
+)
+DF_SWAPPED = Slip(
+    "df_swapped",
+    "The two degrees of freedom are swapped. Which belongs to the top of the ratio?",
+    0.5,
+)
+DF_ONE_OFF = Slip(
+    "tested_df_off",
+    "The degrees of freedom of the test are off by one. How many coefficients does it test?",
+    0.5,
+)
+DENSITY = Slip(
+    "density_for_area",
+    "This is the height of the curve (`pdf`). A p value is an area under it (`sf`).",
+    rare=True,
+)
+NORMAL_FOR_T = Slip(
+    "normal_for_t",
+    "This uses the normal distribution, or its 1.96. The error variance was estimated, so use t "
+    "with the residual degrees of freedom.",
+    0.5,
+)
+TWO_FOR_T = Slip(
+    "two_for_t", "This uses 2 as the critical value. Get the exact one from `stats.t.ppf`.", 0.5
+)
+ONE_SIDED_CRITICAL = Slip(
+    "one_sided_critical",
+    "This critical value leaves all of alpha in one tail. A two-sided interval leaves half of it "
+    "in each tail.",
+    0.5,
+)
+OTHER_LEVEL = Slip(
+    "other_level",
+    "This is for the {:.0%} level. Look at the level that the question asks for.",
+    0.5,
+)
+NO_CRITICAL = Slip(
+    "no_critical_value",
+    "This reaches one standard error to each side. What must the standard error be multiplied by?",
+)
+OTHER_STATISTIC = Slip(
+    "other_distribution",
+    "This looks the statistic up in the wrong distribution. Is it a t, an F or a chi-square?",
+    rare=True,
+)
+
+
+def t_tails(t: Any, df: Any) -> Any:
+    """The two-sided p value."""
+    from scipy import special, stats
+
+    tail = special.stdtr(df, -abs(t))
+    others = {
+        ONE_TAIL: tail,
+        LEFT_TAIL: [1 - tail, 2 * (1 - tail), 1 - 2 * tail],
+        NORMAL_FOR_T: lambda: 2 * special.ndtr(-abs(t)),
+        DENSITY: [lambda: stats.t.pdf(t, df), lambda: 2 * stats.t.pdf(t, df)],
+        OTHER_STATISTIC: lambda: special.fdtrc(1, df, abs(t)),
+    }
+    return step(pick(2 * tail, others), "p")
+
+
+def f_tail(f: Any, df_top: Any, df_bottom: Any) -> Any:
+    from scipy import special, stats
+
+    tail = special.fdtrc(df_top, df_bottom, f)
+    others = {
+        LEFT_TAIL: 1 - tail,
+        TAIL_DOUBLED: 2 * tail,
+        ONE_TAIL: tail / 2,
+        DF_SWAPPED: lambda: special.fdtrc(df_bottom, df_top, f),
+        DF_ONE_OFF: [lambda d=d: special.fdtrc(df_top + d, df_bottom, f) for d in (1, -1)],
+        DENSITY: lambda: stats.f.pdf(f, df_top, df_bottom),
+        OTHER_STATISTIC: [
+            lambda: 2 * special.stdtr(df_bottom, -f),
+            lambda: special.stdtr(df_bottom, -f),
+            lambda: special.chdtrc(df_top, f),
+        ],
+    }
+    return step(pick(tail, others), "p")
+
+
+def chi2_tail(statistic: Any, df: Any) -> Any:
+    from scipy import special, stats
+
+    tail = special.chdtrc(df, statistic)
+    others = {
+        LEFT_TAIL: 1 - tail,
+        TAIL_DOUBLED: 2 * tail,
+        DF_ONE_OFF: [lambda d=d: special.chdtrc(df + d, statistic) for d in (1, -1)],
+        DENSITY: lambda: stats.chi2.pdf(statistic, df),
+    }
+    return step(pick(tail, others), "p")
+
+
+def critical_t(df: Any, level: float = 0.95) -> Any:
+    """The t that a two-sided interval reaches to each side."""
+    from scipy import special
+
+    def at(confidence: float) -> Any:
+        return special.stdtrit(df, (1 + confidence) / 2)
+
+    normal = special.ndtri((1 + level) / 2)
+    others = {
+        NORMAL_FOR_T: [round(normal, 2), normal, round(normal, 3)],
+        ONE_SIDED_CRITICAL: lambda: at(2 * level - 1),
+        **{OTHER_LEVEL.about(c): lambda c=c: at(c) for c in (0.95, 0.9, 0.99) if c != level},
+        NO_CRITICAL: 1,
+    }
+    return step(pick(at(level), others | ({TWO_FOR_T: 2} if level == 0.95 else {})), "critical")
+
+
+def interval(estimate: Any, se: Any, df: Any, level: float = 0.95) -> tuple[Any, Any]:
+    """The lower and the upper limit."""
+    margin = step(critical_t(df, level) * se)
+    return estimate - margin, estimate + margin

@@ -1,0 +1,498 @@
+"""Unit 5: F tests of all predictors, of one, and of a block."""
+
+from typing import Any
+
+from helpers.checking import AnyOf, decide
+from helpers.questions import Fit, Question, Sample, Slip, Variables, pick, step, template
+from helpers.questions import ingredients as the
+from helpers.questions.question import named
+from helpers.questions.sample import formula_of
+from helpers.questions.template import Names, Roles
+
+OVERALL_F = Slip(
+    "overall_f", "This comes from the test of all the predictors at once. Test only what is added."
+)
+BLOCK_ALONE = Slip(
+    "block_alone", "This looks at the added predictors on their own. What must both models hold?"
+)
+OTHER_BLOCK = Slip(
+    "other_block",
+    "This is for the other predictors added last. Which ones does the reduced model keep?",
+)
+T_FOR_F = Slip(
+    "t_for_f", "This is a t, not an F. It tests the right thing; how are the two related?", 0.5
+)
+ERROR_FROM_REDUCED = Slip(
+    "error_from_reduced_model",
+    "The denominator here comes from the reduced model. Which model estimates the noise well "
+    "whether or not the added predictors matter?",
+)
+K_FOR_M = Slip(
+    "k_for_m",
+    "This counts all the predictors where only the added ones belong. How many were added?",
+    0.5,
+)
+BLOCK_COUNTED_TWICE = Slip(
+    "block_counted_twice",
+    "This subtracts both k and m from n, but k includes the m added predictors.",
+    0.5,
+)
+REDUCED_DF = Slip(
+    "df_from_reduced_model",
+    "This uses the residual degrees of freedom of the reduced model. Use those of the full model.",
+    0.5,
+)
+BRACKET = Slip(
+    "bracket_left_out",
+    "This divides only R² by the degrees of freedom. Put 1 − R² in brackets.",
+    0.5,
+    rare=True,
+)
+NO_DF = Slip(
+    "no_degrees_of_freedom",
+    "This is the ratio of explained to unexplained variance. Divide each part by its degrees of "
+    "freedom.",
+)
+P_FOR_STATISTIC = Slip(
+    "p_for_statistic", "This is the p value. The question asks for the statistic.", 0.5
+)
+STATISTIC_FOR_P = Slip(
+    "statistic_for_p", "This is the statistic. The question asks for its p value.", 0.5
+)
+IN_ORDER = Slip(
+    "added_in_order",
+    "This adds the predictors in order (Type I), so only the last is adjusted for all the others. "
+    "The keyword of `anova_lm` is `typ`; it ignores `type` without a warning.",
+)
+ADDED_LAST = Slip(
+    "each_added_last",
+    "Here each predictor is added last (Type II or III). In order, each is adjusted only for those "
+    "before it.",
+)
+EACH_ALONE = Slip(
+    "each_alone",
+    "Here each predictor stands alone in a model of its own. What should it be adjusted for?",
+)
+OTHER_ORDER = Slip(
+    "other_order", "This enters the predictors in another order. What sets the order?"
+)
+OTHER_ANOVA_COLUMN = Slip(
+    "other_anova_column", "These are the {}. Which column of the table is asked for?", 0.5
+)
+RESIDUAL_SUMS = Slip(
+    "residual_sums",
+    "These are the residual sums of squares after each step. By how much did each step lower them?",
+)
+FULL_R2 = Slip(
+    "full_r2",
+    "This is the R² of the full model. How much of it did the reduced model have already?",
+)
+REDUCED_R2 = Slip(
+    "reduced_r2", "This is the R² of the reduced model. How much does the full model add to it?"
+)
+SHARE_OF_REST = Slip(
+    "share_of_the_rest",
+    "This is a share of what the other predictors leave unexplained. The question asks for a share "
+    "of all the variance.",
+)
+NOT_ADJUSTED = Slip(
+    "not_adjusted",
+    "That is the answer with no other predictor in the model. Did you use the test with all of "
+    "them?",
+)
+
+
+def f_ratio(gain: Any, r2_full: Any, r2_reduced: Any, n: int, k: int, m: int) -> Any:
+    """F for m of k predictors, which raise R² by `gain`."""
+    df = the.residual_df(n, k)
+    if m < k:
+        df = pick(df, {REDUCED_DF: n - k + m - 1, BLOCK_COUNTED_TWICE: n - k - m - 1})
+    top = the.per_df(gain, pick(m, {K_FOR_M: k}), "the number of predictors tested")
+    bottom = the.per_df(the.complement(r2_full), df, "the residual degrees of freedom")
+    others = {BRACKET: 1 - r2_full / df}
+    if m < k:
+        from_reduced = [(1 - r2_reduced) / (n - k + m - 1), (1 - r2_reduced) / df]
+        others[ERROR_FROM_REDUCED] = from_reduced
+    f = the.ratio(top, pick(bottom, others), "the unexplained variance")
+    return step(pick(f, {NO_DF: lambda: gain / (1 - r2_full)}), "f")
+
+
+def f_between(reduced: Fit, full: Fit) -> float:
+    """F for what `full` adds, with no slips on offer."""
+    return (reduced.ssr - full.ssr) / (reduced.df_resid - full.df_resid) / full.mse_resid
+
+
+def p_between(reduced: Fit, full: Fit) -> float:
+    from scipy.special import fdtrc
+
+    return fdtrc(reduced.df_resid - full.df_resid, full.df_resid, f_between(reduced, full))
+
+
+def _block_test(s: Sample, outcome: str, keep: Names, add: Names) -> tuple[Any, int, Fit]:
+    """F, the number of coefficients that it tests, and the full model."""
+    full, reduced = the.model(s, outcome, [*keep, *add]), the.model(s, outcome, keep)
+    r2_full, r2_reduced = the.r2(full), the.r2(reduced)
+    gain = the.difference(r2_full, r2_reduced, "the R² of the reduced model")
+    m = full.df_model - reduced.df_model
+    return f_ratio(gain, r2_full, r2_reduced, s.n, full.df_model, m), m, full
+
+
+def _other_tests(outcome: str, keep: Names, add: Names, read: Any) -> list[Any]:
+    """Tests of other pairs of models. `read` takes the reduced and the full one."""
+
+    def test(reduced: Names, full: Names) -> Any:
+        return lambda s: read(s.fit(outcome, reduced), s.fit(outcome, full))
+
+    return [
+        OVERALL_F(test([], [*keep, *add])),
+        BLOCK_ALONE(test([], add)),
+        OTHER_BLOCK(test(add, [*keep, *add])),
+    ]
+
+
+def _a_block(v: Variables) -> Roles:
+    predictors = v.several(2, groups=True)
+    kept = v.random.randint(1, max(1, len(predictors) - 2))
+    return {"outcome": v.outcome, "keep": predictors[:kept], "add": predictors[kept:]}
+
+
+def all_predictors(v: Variables) -> Roles:
+    return {"outcome": v.outcome, "predictors": v.several(2)}
+
+
+def _two_models(outcome: str, keep: Names, add: Names, answer: str) -> str:
+    return (
+        f'reduced = smf.ols("{formula_of(outcome, keep)}", data).fit()\n'
+        f'full = smf.ols("{formula_of(outcome, [*keep, *add])}", data).fit()\n'
+        f"answer = {answer}"
+    )
+
+
+def _adding(outcome: str, keep: Names, add: Names) -> str:
+    return f"A model predicts `{outcome}` from {named(keep)}. Now add {named(add)} to it."
+
+
+BLOCK = {"idea": "block test", "unit": "05", "section": "Does a block of predictors help?"}
+ORDER = {"idea": "order of entry", "unit": "05", "section": "Added in order, or added last?"}
+
+
+@template(
+    idea="overall F", unit="05", section="Do the predictors help at all?", suits=all_predictors
+)
+def overall_f(outcome: str, predictors: Names) -> Question:
+    """The F of a whole model."""
+
+    def formula(s: Sample) -> float:
+        fit = the.model(s, outcome, predictors)
+        r2, k = the.r2(fit), the.predictor_count(fit.df_model)
+        return f_ratio(r2, r2, 0, s.n, k, k)
+
+    return Question(
+        formula,
+        given=f"A model predicts `{outcome}` from {named(predictors)}.",
+        ask="the F that tests all its predictors together",
+        solution=f'answer = smf.ols("{formula_of(outcome, predictors)}", data).fit().fvalue',
+        decimals=2,
+        within=(0, None),
+        mistakes=[
+            P_FOR_STATISTIC(lambda s: p_between(s.fit(outcome, []), s.fit(outcome, predictors)))
+        ],
+        hints=[
+            "F compares the variance explained per predictor with the variance left per residual "
+            "degree of freedom.",
+            "With n cases and k predictors, the residuals have n − k − 1 degrees of freedom.",
+        ],
+    )
+
+
+@template(**BLOCK, suits=_a_block)
+def r2_gain(outcome: str, keep: Names, add: Names) -> Question:
+    """How much a block raises R²."""
+
+    def formula(s: Sample) -> float:
+        full, reduced = the.model(s, outcome, [*keep, *add]), the.model(s, outcome, keep)
+        return the.difference(the.r2(full), the.r2(reduced), "the R² of the reduced model")
+
+    def r2(s: Sample, terms: Names) -> float:
+        return s.fit(outcome, terms).rsquared
+
+    return Question(
+        formula,
+        given=_adding(outcome, keep, add),
+        ask="the increase in R², as a proportion",
+        solution=_two_models(outcome, keep, add, "full.rsquared - reduced.rsquared"),
+        decimals=4,
+        within=(0, 1),
+        mistakes=[
+            FULL_R2(lambda s: r2(s, [*keep, *add])),
+            REDUCED_R2(lambda s: r2(s, keep)),
+            BLOCK_ALONE(lambda s: AnyOf(r2(s, add), r2(s, add) - r2(s, keep))),
+            OTHER_BLOCK(lambda s: r2(s, [*keep, *add]) - r2(s, add)),
+            SHARE_OF_REST(lambda s: formula(s) / (1 - r2(s, keep))),
+            R_FOR_GAIN(lambda s: formula(s) / r2(s, keep)),
+        ],
+        hints=[
+            "Fit the model without the added predictors too.",
+            "Subtract one `.rsquared` from the other.",
+        ],
+    )
+
+
+R_FOR_GAIN = Slip(
+    "relative_gain",
+    "This is the increase divided by the smaller R². Give the plain difference.",
+    0.5,
+)
+
+
+@template(**BLOCK, suits=_a_block)
+def block_f(outcome: str, keep: Names, add: Names) -> Question:
+    """The F for adding one predictor, or a block."""
+
+    def t(s: Sample) -> AnyOf | None:
+        value = s.fit(outcome, [*keep, *add]).t[add[0]]
+        return AnyOf(value, abs(value)) if len(add) == 1 and value else None
+
+    def entered_first(s: Sample) -> float:
+        alone = s.fit(outcome, add)
+        return alone.ess / alone.df_model / s.fit(outcome, [*keep, *add]).mse_resid
+
+    def last_only(s: Sample) -> float:
+        full = s.fit(outcome, [*keep, *add])
+        return f_between(full.dropping(add[-1]), full)
+
+    return Question(
+        lambda s: _block_test(s, outcome, keep, add)[0],
+        given=_adding(outcome, keep, add),
+        ask="the F that tests what is added",
+        solution=_two_models(outcome, keep, add, 'anova_lm(reduced, full).loc[1, "F"]'),
+        decimals=2,
+        within=(0, None),
+        mistakes=[
+            *_other_tests(outcome, keep, add, f_between),
+            T_FOR_F(t),
+            IN_ORDER(
+                entered_first,
+                "This is the F when these predictors enter first. What must the model hold already "
+                "when they join it?",
+            ),
+            ONE_OF_BLOCK(last_only),
+            P_FOR_STATISTIC(
+                lambda s: p_between(s.fit(outcome, keep), s.fit(outcome, [*keep, *add]))
+            ),
+        ],
+        hints=[
+            "Which two models differ by exactly the added predictors?",
+            "Fit both, then use `anova_lm(reduced, full)`, or the formula with the two R².",
+        ],
+    )
+
+
+ONE_OF_BLOCK = Slip(
+    "one_of_the_block", "This tests only the last of the added predictors. Test them together."
+)
+
+
+@template(**BLOCK, suits=_a_block)
+def block_p(outcome: str, keep: Names, add: Names) -> Question:
+    """The p value for adding one predictor, or a block."""
+
+    def formula(s: Sample) -> float:
+        f, m, full = _block_test(s, outcome, keep, add)
+        return the.f_tail(f, pick(m, {K_FOR_M: full.df_model}), the.df_of(full))
+
+    return Question(
+        formula,
+        given=_adding(outcome, keep, add),
+        ask="the p value of the F that tests what is added",
+        solution=_two_models(outcome, keep, add, 'anova_lm(reduced, full).loc[1, "Pr(>F)"]'),
+        decimals=4,
+        pvalue=True,
+        mistakes=[
+            *_other_tests(outcome, keep, add, p_between),
+            STATISTIC_FOR_P(lambda s: _block_test(s, outcome, keep, add)[0]),
+        ],
+        hints=[
+            "The p value is the chance of an F at least this large if nothing were really added.",
+            "`stats.f.sf(f, df_numerator, df_denominator)` gives the area to the right of `f`.",
+        ],
+    )
+
+
+@template(**BLOCK)
+def partial_f_function() -> Question:
+    """Write the F for a block as a function of the two R²."""
+
+    def partial_f(r2_reduced: float, r2_full: float, n: int, k: int, m: int) -> float:
+        full, reduced = the.r_squared(r2_full), the.r_squared(r2_reduced)
+        gain = the.difference(full, reduced, "the R² of the reduced model")
+        return f_ratio(gain, full, reduced, n, k, m)
+
+    return Question(
+        partial_f,
+        ask="the F for adding `m` predictors to a model",
+        then="The full model has `k` predictors, which include the `m` added ones, and `n` cases.",
+        solution="""
+            def answer(r2_reduced, r2_full, n, k, m):
+                gain = (r2_full - r2_reduced) / m
+                unexplained = (1 - r2_full) / (n - k - 1)
+                return gain / unexplained
+        """,
+        # The first input is the professors' test of `cits` added to `time`.
+        inputs=[
+            (0.3695369, 0.4907768, 62, 2, 1),
+            (0.30, 0.50, 24, 3, 2),
+            (0.10, 0.16, 200, 7, 3),
+            (0.0, 0.25, 45, 4, 4),
+        ],
+        decimals=3,
+        hints=[
+            "The top of the ratio is the gain in R² per added predictor. The bottom is what the "
+            "full model leaves unexplained, per residual degree of freedom.",
+            "Compute the two parts on lines of their own, so that no bracket gets lost.",
+        ],
+    )
+
+
+def _in_order(s: Sample, outcome: str, terms: Names) -> dict[str, float]:
+    left = [s.fit(outcome, terms[:count]).ssr for count in range(len(terms) + 1)]
+    return {term: left[at] - left[at + 1] for at, term in enumerate(terms)}
+
+
+def _last(full: Fit) -> dict[str, float]:
+    return {term: full.dropping(term).ssr - full.ssr for term in full.terms}
+
+
+def _over(sums: dict[str, float], divisor: float) -> dict[str, float]:
+    return {term: value / divisor for term, value in sums.items()}
+
+
+@template(**ORDER, suits=all_predictors)
+def sequential_ss(outcome: str, predictors: Names) -> Question:
+    """The sum of squares of each predictor, added in order."""
+
+    def formula(s: Sample) -> dict[str, float]:
+        return _in_order(s, outcome, predictors)
+
+    def full(s: Sample) -> Fit:
+        return s.fit(outcome, predictors)
+
+    return Question(
+        formula,
+        given=f"Predict `{outcome}`, and enter {named(predictors)} in this order.",
+        ask="the sequential (Type I) sum of squares of each predictor",
+        then="Give a Series or a dictionary, with the predictors' names as labels.",
+        solution=f"""
+            fit = smf.ols("{formula_of(outcome, predictors)}", data).fit()
+            answer = anova_lm(fit)["sum_sq"].drop("Residual")
+        """,
+        decimals=1,
+        in_units=True,
+        mistakes=[
+            OTHER_ORDER(lambda s: _in_order(s, outcome, predictors[::-1])),
+            ADDED_LAST(lambda s: _last(full(s))),
+            EACH_ALONE(lambda s: {x: s.fit(outcome, [x]).ess for x in predictors}),
+            RESIDUAL_SUMS(
+                lambda s: {
+                    x: s.fit(outcome, predictors[: at + 1]).ssr for at, x in enumerate(predictors)
+                }
+            ),
+            RUNNING_TOTALS(
+                lambda s: {
+                    x: s.fit(outcome, predictors[: at + 1]).ess for at, x in enumerate(predictors)
+                }
+            ),
+            OTHER_ANOVA_COLUMN.about("F values")(lambda s: _over(formula(s), full(s).mse_resid)),
+            OTHER_ANOVA_COLUMN.about("gains in R²")(lambda s: _over(formula(s), full(s).tss)),
+        ],
+        hints=[
+            "A predictor's sequential sum of squares is the fall in the residual sum of squares "
+            "when it enters.",
+            "`anova_lm(fit)` enters numeric predictors in the order of the formula.",
+        ],
+    )
+
+
+RUNNING_TOTALS = Slip(
+    "running_totals",
+    "These are the regression sums of squares after each step. What did each step add?",
+)
+
+
+@template(**ORDER, suits=all_predictors)
+def added_last_f(outcome: str, predictors: Names) -> Question:
+    """The F of each predictor, added last."""
+
+    def formula(s: Sample) -> dict[str, float]:
+        t = the.model(s, outcome, predictors).t
+        return step(
+            {x: value**2 for x, value in step({x: t[x] for x in predictors}, "t").items()}, "f"
+        )
+
+    def full(s: Sample) -> Fit:
+        return s.fit(outcome, predictors)
+
+    return Question(
+        formula,
+        given=f"A model predicts `{outcome}` from {named(predictors)}.",
+        ask="the F of each predictor when it is added last",
+        then="Give a Series or a dictionary, with the predictors' names as labels.",
+        solution=f"""
+            fit = smf.ols("{formula_of(outcome, predictors)}", data).fit()
+            answer = anova_lm(fit, typ=2)["F"].drop("Residual")
+        """,
+        decimals=2,
+        mistakes=[
+            IN_ORDER(lambda s: _over(_in_order(s, outcome, predictors), full(s).mse_resid)),
+            T_FOR_F(
+                lambda s: AnyOf(
+                    {x: full(s).t[x] for x in predictors},
+                    {x: abs(full(s).t[x]) for x in predictors},
+                )
+            ),
+            OTHER_ANOVA_COLUMN.about("sums of squares")(lambda s: _last(full(s))),
+            P_FOR_STATISTIC(lambda s: {x: full(s).p[x] for x in predictors}),
+            EACH_ALONE(lambda s: {x: s.fit(outcome, [x]).fvalue for x in predictors}),
+        ],
+        hints=[
+            "For each predictor, compare the full model with one that lacks only that predictor.",
+            "One call of `anova_lm` gives them all. So does squaring something in the summary.",
+        ],
+    )
+
+
+def one_of_several(v: Variables) -> Roles:
+    predictors = v.several(2)
+    return {"outcome": v.outcome, "predictors": predictors, "term": v.slopes[0]}
+
+
+@template(
+    idea="one added predictor",
+    unit="05",
+    section="Does one more predictor help?",
+    suits=one_of_several,
+)
+def predictor_adds(outcome: str, predictors: Names, term: str) -> Question:
+    """Decide whether one predictor adds to the others."""
+
+    def formula(s: Sample) -> Any:
+        fit = the.model(s, outcome, predictors)
+        t = step(step(fit.b[term], "coefficient") / step(fit.se[term], "se"), "t")
+        return decide(the.f_tail(step(t**2, "f"), 1, fit.df_resid))
+
+    return Question(
+        formula,
+        given=f"A model predicts `{outcome}` from {named(predictors)}.",
+        ask=f'`"yes"` if `{term}` adds to the other predictors at the 5% level, and to `"no"` if '
+        "not",
+        solution=f"""
+            fit = smf.ols("{formula_of(outcome, predictors)}", data).fit()
+            answer = "yes" if fit.pvalues["{term}"] < 0.05 else "no"
+        """,
+        options=["yes", "no"],
+        mistakes=[NOT_ADJUSTED(lambda s: decide(s.fit(outcome, [term]).p[term]))],
+        hints=[
+            f"Find the p value of `{term}` in the model with all the predictors, and compare it "
+            "with .05."
+        ],
+    )

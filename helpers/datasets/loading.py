@@ -50,6 +50,13 @@ def _load_once(name: str, _mirror: str | None) -> pd.DataFrame:
         {column: _typed(source[column], variable) for column, variable in book.variables.items()}
     )
     frame.attrs["labels"] = book.labels
+    decoded = {
+        column: {float(code): meaning for code, meaning in variable.codes.items()}
+        for column, variable in book.variables.items()
+        if variable.category and variable.codes and all(map(str.isdigit, variable.codes))
+    }
+    if decoded:
+        frame.attrs["value_labels"] = decoded
     return frame
 
 
@@ -87,6 +94,8 @@ def _from_package(book: Codebook) -> pd.DataFrame:
 
 
 def _typed(column: pd.Series, variable: Variable) -> pd.Series:
+    if variable.codes and all(map(str.isdigit, variable.codes)) and column.dtype == "category":
+        column = pd.to_numeric(column.astype(object))  # a package may store codes as text
     column = whole_as_integers(column)
     if not variable.category:
         return column

@@ -49,7 +49,9 @@ from helpers.formulas.f_tests import (
     partial_f_from_ss,
 )
 from helpers.formulas.fitting import complete_cases, formula_columns, ols, ols_model
+from helpers.formulas.imputation import Pooled, impute, pool, pool_fits
 from helpers.formulas.independence import DurbinWatson, durbin_watson
+from helpers.formulas.indirect import Mediation, SobelTest, mediation, sobel_test
 from helpers.formulas.inference import TTest, critical_t, linear_combination, slope_test, t_test
 from helpers.formulas.interactions import (
     JohnsonNeyman,
@@ -58,10 +60,19 @@ from helpers.formulas.interactions import (
     simple_slopes,
     slope_differences,
 )
+from helpers.formulas.logit import LogisticModel, logistic, read_logistic
 from helpers.formulas.matrix_form import LeastSquares, hat_matrix, least_squares
 from helpers.formulas.model import Model
 from helpers.formulas.multiplicity import bonferroni, familywise_error, holm
 from helpers.formulas.normality import NormalityTest, normality_tests, qq_points, shapiro_wilk
+from helpers.formulas.odds import (
+    BlockChiSquare,
+    LogisticSummary,
+    likelihood_ratio_test,
+    logistic_block_test,
+    logistic_summary,
+    odds_ratios,
+)
 from helpers.formulas.outliers import (
     Cutoffs,
     OutlierTest,
@@ -79,10 +90,27 @@ from helpers.formulas.partialling import (
     slope_changes,
     variance_shares,
 )
+from helpers.formulas.planning import f_squared, power, sample_size
 from helpers.formulas.prediction import predict, predict_grid
+from helpers.formulas.probabilities import marginal_effects, predicted_probabilities
 from helpers.formulas.reading import read_fit, refit, terms_of
+from helpers.formulas.reliability import (
+    Reliability,
+    attenuated_r,
+    cronbach_alpha,
+    disattenuated_r,
+    spearman_brown,
+)
 from helpers.formulas.results import Table
+from helpers.formulas.robust import (
+    Clustering,
+    clustering,
+    wald_test,
+    with_clustered_errors,
+    with_robust_errors,
+)
 from helpers.formulas.search import Selection, stepwise
+from helpers.formulas.separation import SeparationError
 from helpers.formulas.subsets import all_subsets, best_subsets
 from helpers.formulas.summaries import (
     FitSummary,
@@ -115,8 +143,10 @@ from helpers.formulas.variance import (
 __all__ = [
     "Association",
     "BetaWeights",
+    "BlockChiSquare",
     "BoxCox",
     "ChiSquareTest",
+    "Clustering",
     "Comparison",
     "CorrelationTest",
     "Cutoffs",
@@ -125,10 +155,17 @@ __all__ = [
     "FitSummary",
     "JohnsonNeyman",
     "LeastSquares",
+    "LogisticModel",
+    "LogisticSummary",
+    "Mediation",
     "Model",
     "NormalityTest",
     "OutlierTest",
+    "Pooled",
+    "Reliability",
     "Selection",
+    "SeparationError",
+    "SobelTest",
     "SpreadLevel",
     "SumsOfSquares",
     "TTest",
@@ -144,6 +181,7 @@ __all__ = [
     "apply_codes",
     "as_contrast",
     "association_pattern",
+    "attenuated_r",
     "b_from_beta",
     "best_subsets",
     "beta_from_b",
@@ -155,6 +193,7 @@ __all__ = [
     "box_cox_profile",
     "breusch_pagan",
     "centre",
+    "clustering",
     "coefficients",
     "compare",
     "compare_models",
@@ -166,13 +205,16 @@ __all__ = [
     "correlation_test",
     "critical_f",
     "critical_t",
+    "cronbach_alpha",
     "curvature_test",
     "describe",
     "dfbetas",
+    "disattenuated_r",
     "dummy_codes",
     "durbin_watson",
     "effect_codes",
     "equal_slopes_test",
+    "f_squared",
     "familywise_error",
     "fit_summary",
     "five_numbers",
@@ -182,14 +224,22 @@ __all__ = [
     "hat_matrix",
     "hierarchical",
     "holm",
+    "impute",
     "influence",
     "influence_cutoffs",
     "johnson_neyman",
     "least_squares",
+    "likelihood_ratio_test",
     "linear_combination",
+    "logistic",
+    "logistic_block_test",
+    "logistic_summary",
     "mallows_cp",
+    "marginal_effects",
+    "mediation",
     "ncv_test",
     "normality_tests",
+    "odds_ratios",
     "ols",
     "ols_model",
     "orthogonal_polynomial",
@@ -201,14 +251,20 @@ __all__ = [
     "partial_f",
     "partial_f_from_ss",
     "partial_r",
+    "pool",
+    "pool_fits",
+    "power",
     "predict",
     "predict_grid",
+    "predicted_probabilities",
     "qq_points",
     "r2_from_correlations",
     "r2_from_matrix",
     "r_test",
     "read_fit",
+    "read_logistic",
     "refit",
+    "sample_size",
     "semipartial_r",
     "shapiro_wilk",
     "simple_slopes",
@@ -216,6 +272,8 @@ __all__ = [
     "slope_differences",
     "slope_se",
     "slope_test",
+    "sobel_test",
+    "spearman_brown",
     "spread_level",
     "standardise",
     "stepwise",
@@ -226,6 +284,9 @@ __all__ = [
     "turning_points",
     "variance_shares",
     "vif",
+    "wald_test",
     "weighted_effect_codes",
+    "with_clustered_errors",
+    "with_robust_errors",
     "z_scored_coefficients",
 ]

@@ -38,7 +38,7 @@ def two_sided_p(t: Any, df: float) -> Any:
     return 2 * special.stdtr(df, -np.abs(t))
 
 
-def t_columns(estimate: Any, se: Any, df: int, level: float, value: float = 0) -> dict[str, Any]:
+def t_columns(estimate: Any, se: Any, df: float, level: float, value: float = 0) -> dict[str, Any]:
     """t = (estimate - value) / se, its p, and the interval estimate ± critical t · se."""
     require_level(level)
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from helpers import datasets
-from helpers.datasets.files import delimited, request
+from helpers.datasets.files import request, text
 from helpers.errors import UserError
 
 pytestmark = pytest.mark.filterwarnings(
@@ -142,8 +142,8 @@ def test_faulty_file_names_its_fault(saved, text, options, cause):
 @pytest.mark.parametrize(
     ("cells", "values", "note"),
     [
-        ("EU;NA;EU", ["EU", "NA", "EU"], "`NA` in row 3, which was kept"),
-        ("Drug;drug;Drug", ["Drug", "drug", "Drug"], "two categories"),
+        ("EU;NA;EU", ["EU", "NA", "EU"], "`NA`, which may be a group"),
+        ("Drug;drug;Drug", ["Drug"] * 3, "one group: `Drug` and `drug`"),
         ("1,234;2;3", [1234, 2, 3], "read as 1234"),
         ("5%;6%;7.5%", [5, 6, 7.5], "without the unit `%`"),
         ("1/2/2024;3/4/2024;5/6/2024", ["1/2/2024", "3/4/2024", "5/6/2024"], "day, month"),
@@ -194,7 +194,7 @@ def test_what_comes_late_in_a_long_file_is_still_seen(saved):
 
 def test_other_encodings_must_be_named(saved):
     path = saved("имя;возраст\nИванов;1\nПетрова;2\n", encoding="cp1251")
-    with pytest.raises(UserError, match="encoding="):
+    with pytest.warns(datasets.ReadNote, match="cp1252.*`èìÿ`.*encoding="):
         datasets.read(path)
     with pytest.raises(UserError, match="not text in the encoding utf-8"):
         datasets.read(path, encoding="utf-8")
@@ -209,7 +209,7 @@ def test_absent_file_and_folder(saved):
         datasets.read(path.parent)
 
 
-@pytest.mark.parametrize(("module", "limit"), [(request, "MAX_BYTES"), (delimited, "MAX_CELLS")])
+@pytest.mark.parametrize(("module", "limit"), [(request, "MAX_BYTES"), (text, "MAX_CELLS")])
 def test_file_past_a_limit_is_refused(saved, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 10)
     with pytest.raises(UserError, match="the limit is 10"):
@@ -229,14 +229,17 @@ def test_valid_utf_8_is_never_taken_for_a_code_page(saved, word, rows):
     assert set(datasets.read(saved(text))["n"]) == {word}
 
 
-def test_a_word_that_central_european_text_would_spell_otherwise_is_shown(saved):
-    path = saved("name,score\nKovács,1\nGyőr,2\n", encoding="cp1250")
-    with pytest.warns(datasets.ReadNote, match="`Gyõr`. If that should be `Győr`.*cp1250"):
+@pytest.mark.parametrize(
+    ("word", "encoding", "as_read"),
+    [("Győr", "cp1250", "Gyõr"), ("Doğan", "cp1254", "Doðan"), ("José", "mac_roman", "JosŽ")],
+)
+def test_text_that_is_not_unicode_is_shown_as_it_was_read(saved, word, encoding, as_read):
+    path = saved(f"name,score\nLi,1\n{word},2\n", encoding=encoding)
+    with pytest.warns(datasets.ReadNote, match=f"cp1252.*`{as_read}`.*encoding="):
         datasets.read(path)
-    told = datasets.read(path, encoding="cp1250")
-    assert (told["name"].tolist(), told.attrs["notes"]) == (["Kovács", "Győr"], [])
-    same_in_both = saved("name,score\nMüller,1\nJosé,2\n", encoding="cp1252")
-    assert datasets.read(same_in_both).attrs["notes"] == []
+    assert as_read in datasets.read_cells(path).notes[0]
+    told = datasets.read(path, encoding=encoding)
+    assert (told["name"].tolist(), told.attrs["notes"]) == (["Li", word], [])
 
 
 def test_a_huge_cell_and_a_codec_that_is_no_encoding_are_named(saved):

@@ -87,8 +87,8 @@ def test_coding_and_centring_leave_the_fit_alone(sample):
     plain = fit("y ~ g * x + z", sample)
     shifted = sample.assign(x=formulas.centre(sample.x), z=formulas.standardise(sample.z))
     for make_codes in (formulas.dummy_codes, formulas.effect_codes, formulas.weighted_effect_codes):
-        coding = formulas.as_contrast(make_codes(sample.g, "b"))
-        other = smf.ols("y ~ C(g, coding) * x + z", shifted, eval_env={"coding": coding}).fit()
+        coding = formulas.as_contrast(make_codes(sample.g, "b"))  # noqa: F841
+        other = smf.ols("y ~ C(g, coding) * x + z", shifted).fit()
         assert_allclose(other.fittedvalues, plain.fittedvalues)
         assert_allclose(formulas.anova_type2(other), formulas.anova_type2(plain))
         assert_allclose(formulas.adjusted_means(other, "g"), formulas.adjusted_means(plain, "g"))

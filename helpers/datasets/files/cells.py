@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from helpers.datasets.files.delimited import Layout, find_layout, opened, records
 from helpers.datasets.files.request import Request
 from helpers.datasets.files.spelling import as_text
+from helpers.datasets.files.text import Layout, find_layout, opened, records
 from helpers.datasets.files.workbooks import is_workbook, sheet_rows
 from helpers.errors import UserError
 
@@ -17,11 +17,15 @@ _MAX_BYTES = 50_000_000
 
 @dataclass(frozen=True)
 class Cells:
-    """Every row of a file, empty ones too: `rows[0]` is row 1. A workbook has no `layout`."""
+    """Every row of a file, empty ones too: `rows[0]` is row 1. A workbook has no `layout`.
+
+    `notes` says what the reader decided, such as the encoding of a file that is not Unicode.
+    """
 
     rows: tuple[tuple[str, ...], ...]
     layout: Layout | None = None
     _as_saved: tuple[str, ...] = field(default=(), repr=False)
+    notes: tuple[str, ...] = ()
 
     def to_bytes(self, rows: Sequence[Sequence[str]]) -> bytes:
         """A file of these rows, in this file's encoding, separator, quoting and line ends.
@@ -84,4 +88,4 @@ def read_cells(path: str | Path, *, sheet: str | None = None, encoding: str | No
         rows.append(tuple(row))
         as_saved.append("".join(taken))
         taken.clear()
-    return Cells(tuple(rows), layout, tuple(as_saved))
+    return Cells(tuple(rows), layout, tuple(as_saved), tuple(n.message for n in request.notes))

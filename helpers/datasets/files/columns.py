@@ -1,16 +1,20 @@
 """Turn a column of cells into numbers, dates or text, or say which cell stands in the way."""
 
 import re
-import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from helpers.datasets.files.groups import group_names
 from helpers.datasets.files.request import Request
 from helpers.datasets.files.spelling import (
     MARK_NAMES,
+    PADDED,
     Cell,
     Number,
     as_number,
@@ -23,16 +27,25 @@ from helpers.datasets.loading import whole_as_integers
 
 _TRUTH = {"true": 1.0, "false": 0.0}
 _DATE = re.compile(r"\d{1,4}[-/. ](\d\d?|[A-Za-z]{3})[-/. ]\d{2,4}([ T]\d\d:[\d:.]+)?")
+_DIGITS = re.compile(r"\d{1,30}(, ?\d{1,30})*")
+_MOST_BOXES = 20
 _DATE_FORMATS = ["%d %b %Y", "%d-%b-%Y"] + [
     separator.join(order)
     for separator in "/.-"
     for order in (("%d", "%m", "%Y"), ("%m", "%d", "%Y"))
 ]
-_MAX_LEVELS = 1000
 
 
-def typed(cells: pd.Series, decimal: str | None, request: Request) -> pd.Series:
-    """Type a named column whose index is the file's row numbers. `decimal` is the file's mark."""
+class Conventions(NamedTuple):
+    """What a whole file shows of how it writes numbers, and which words stand for missing ones."""
+
+    decimal: str | None = "."
+    lists_have_commas: bool = False
+    marks_a_gap: Callable[[str], bool] = lambda word: False
+
+
+def typed(cells: pd.Series, conventions: Conventions, request: Request) -> pd.Series:
+    """Type a named column whose index is the file's row numbers."""
     if cells.dtype.kind in "iuf" and cells.name not in request.text:
         return _finished(cells, request)
     codes, distinct = pd.factorize(cells)
@@ -46,17 +59,30 @@ def typed(cells: pd.Series, decimal: str | None, request: Request) -> pd.Series:
     if present and all(str(cell).casefold() in _TRUTH for cell in present.values()):
         truths = {code: _TRUTH[str(cell).casefold()] for code, cell in present.items()}
         return whole_as_integers(column.spread(truths, float))
-    if (numbers := column.as_numbers(present, decimal)) is not None:
+    if column.holds_codes(present, conventions):
+        return column.spread({code: as_text(cell) for code, cell in present.items()}, "str")
+    if (numbers := column.as_numbers(present, conventions.decimal)) is not None:
         return _finished(numbers, request)
     if (dates := column.as_dates(present)) is not None:
         return dates
-    column.note_doubtful_levels()
-    return column.as_text()
+    return column.as_groups(conventions)
 
 
 def _tidy_cell(cell: object) -> Cell:
     is_number = isinstance(cell, int | float) and not isinstance(cell, bool)
     return cell if is_number else tidy(str(cell))  # type: ignore[return-value]
+
+
+def _is_list(digits: str) -> bool:
+    """Whether digits have a comma that cannot be a thousands mark."""
+    number = as_number(digits)
+    return number is None or number.point is None
+
+
+def _rises(ticks: str) -> bool:
+    return all(
+        int(first) < int(second) <= _MOST_BOXES for first, second in pairwise(ticks.split(","))
+    )
 
 
 def _finished(numbers: pd.Series, request: Request) -> pd.Series:
@@ -88,10 +114,44 @@ class _Column:
         return f"`{self.values[code]}` in row {self.rows[np.argmax(self.codes == code)]}"
 
     def note(self, message: str) -> None:
-        self.request.notes.append(f"`{self.name}` {message}")
+        self.request.note(f"`{self.name}` {message}", self.name)
 
     def as_text(self) -> pd.Series:
         return self.spread({code: as_text(cell) for code, cell in self.values.items()}, "str")
+
+    def as_groups(self, conventions: Conventions) -> pd.Series:
+        rows = np.bincount(self.codes[self.codes >= 0])
+        counts: Counter[str] = Counter()
+        for code, cell in self.values.items():
+            counts[as_text(cell)] += rows[code]
+        names = group_names(self.name, counts, self.request, conventions.marks_a_gap)
+        groups = {code: names[as_text(cell)] for code, cell in self.values.items()}
+        return self.spread({code: name for code, name in groups.items() if name}, "str")
+
+    def holds_codes(self, present: dict[int, Cell], conventions: Conventions) -> bool:
+        """Whether cells of digits are ids such as 007, or lists of ticked boxes such as `1,2`."""
+        texts = {code: as_text(cell) for code, cell in present.items()}
+        if self.name in self.request.numeric or not all(map(_DIGITS.fullmatch, texts.values())):
+            return False
+        as_numbers = f"was read as text. If it holds amounts, give `numeric={[self.name]}`."
+        padded = next((code for code in texts if PADDED.fullmatch(texts[code])), None)
+        if padded is not None and all(map(str.isdigit, texts.values())):
+            self.note(f"has a leading zero ({self.where(padded)}), so it {as_numbers}")
+            return True
+        lists = [code for code, text in texts.items() if _is_list(text)]
+        if self.request.decimal or not lists:
+            return False
+        if conventions.decimal == ".":
+            self.note(
+                f"has {self.where(lists[0])} in a file with decimal points, so it {as_numbers}"
+            )
+            return True
+        if conventions.lists_have_commas and all(_rises(texts[code]) for code in lists):
+            raise self.request.refusal(
+                f"`{self.name}` has {self.where(lists[0])}, which may be a number or a list of "
+                f"ticked boxes. Give `decimal=','` for a number, or `text={[self.name]}` if not."
+            )
+        return False
 
     def as_numbers(self, present: dict[int, Cell], decimal: str | None) -> pd.Series | None:
         """None for a column of text; a refusal for a column of numbers with some text in it."""
@@ -134,6 +194,12 @@ class _Column:
                 f"`{self.name}` mixes decimal points ({self.where(proofs['.'])}) and decimal "
                 f"commas ({self.where(proofs[','])}). Use one of them throughout."
             )
+        if own and decimal not in (None, own) and self.name not in self.request.numeric:
+            raise self.request.refusal(
+                f"`{self.name}` has {self.where(proofs[own])}, but the file's other numbers have "
+                f"a decimal {MARK_NAMES[str(decimal)]}. Give `numeric={[self.name]}` if that is a "
+                f"number too, or `text={[self.name]}` if it is a code."
+            )
         if own:
             if other := set(proofs) - {own}:
                 raise self.request.refusal(
@@ -172,24 +238,3 @@ class _Column:
             f"({self.where(next(iter(present)))}). Write dates as 2024-01-31."
         )
         return None
-
-    def note_doubtful_levels(self) -> None:
-        """Point out text that would quietly become a level of its own."""
-        blank = next((c for c, cell in self.values.items() if is_blank(cell)), None)
-        if blank is not None and self.request.missing is None:
-            self.note(
-                f"has {self.where(blank)}, which was kept as a category. "
-                f"If it means no value, give `missing={[self.values[blank]]}`."
-            )
-        if len(self.values) > _MAX_LEVELS:
-            return
-        seen: dict[str, int] = {}
-        for code, cell in self.values.items():
-            folded = unicodedata.normalize("NFKC", str(cell)).casefold().replace("’", "'")
-            twin = seen.setdefault(" ".join(folded.rstrip(".").split()), code)
-            if self.values[twin] != cell:
-                self.note(
-                    f"has {self.where(twin)} and {self.where(code)}, which were kept as two "
-                    "categories. If they are one, spell them alike."
-                )
-                return

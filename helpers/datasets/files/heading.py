@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
 
 from helpers.datasets.files.request import Request
 from helpers.datasets.files.spelling import (
+    PADDED,
     Cell,
     Number,
     as_number,
@@ -28,10 +28,12 @@ class Heading:
     last_row: int
     names: list[str]
     number_columns: set[int]
+    padded_columns: set[int]  # those that have a number such as 007
     decimal: str | None
+    lists_have_commas: bool  # whether `1,2` may be two ticked boxes
 
 
-def find_heading(head: list[list[Cell]], request: Request) -> Heading:
+def find_heading(head: list[list[Cell]], request: Request, delimiter: str = "") -> Heading:
     width = max(map(len, head), default=0)
     rows = {
         number: [tidy(c) if isinstance(c, str) else c for c in row] + [""] * (width - len(row))
@@ -51,14 +53,24 @@ def find_heading(head: list[list[Cell]], request: Request) -> Heading:
     last_row = row
     while last_row + 1 in rows and _describes(rows[last_row + 1], set(numbers)):
         last_row += 1
-        request.notes.append(f"Row {last_row} was skipped: it has words where numbers belong.")
+        request.note(
+            f"Row {last_row} was skipped: it has words where numbers belong. If it holds the "
+            f"column names, give `header_row={last_row}`."
+        )
     if last_row == max(rows) and len(head) < HEAD_ROWS:
         raise request.refusal(f"it has no data below the column names in row {row}.")
     below = [cells for number, cells in rows.items() if number > last_row]
     numbers = _number_columns(below)
     names = [re.sub(r"\s*\n\s*", " ", as_text(cell)) for cell in rows[row]]
-    decimal = request.decimal or proven_mark(chain.from_iterable(numbers.values()))
-    return Heading(row, last_row, names, set(numbers), decimal)
+    padded = {p for p in numbers if any(PADDED.fullmatch(str(cells[p])) for cells in below)}
+    # The file has one decimal mark: the one that most columns prove.
+    marks = Counter(filter(None, map(proven_mark, numbers.values())))
+    usual_first = ",." if delimiter == ";" else ".,"
+    proven = max(usual_first, key=marks.__getitem__) if marks else None
+    if delimiter == "," and marks["."]:
+        proven = "."
+    may_list = delimiter != ";" and marks[","] < 2
+    return Heading(row, last_row, names, set(numbers), padded, request.decimal or proven, may_list)
 
 
 def _number_columns(rows: list[list[Cell]]) -> dict[int, list[Number]]:
@@ -89,16 +101,29 @@ def _row_of_names(
     main = sorted(position for position, count in filled.items() if 2 * count >= len(data))
     # A title fills too few columns. The first may lack a name: R and pandas put row labels there.
     needed = main[1:] or main
-    full = [number for number, row in rows.items() if all(row[p] != "" for p in needed)]
+    # A line that starts with `# ` is a comment, however many separators it has.
+    lines = [n for n, row in rows.items() if not str(row[0]).startswith(("# ", "##", "//"))]
+    if not any(all(_is_word(rows[n][p]) for p in number_columns) for n in lines):
+        lines = list(rows)
+    full = [number for number in lines if all(rows[number][p] != "" for p in needed)]
     chosen = full[0] if full else min(rows)
     for later in full[1:]:
         if later > _PREAMBLE_ROWS or not number_columns:
             break
         names = [rows[chosen][position] for position in main]
-        after_details = later - 1 not in rows and len(main) <= 3
+        after_details = later - 1 not in rows
         under_groups = later - 1 == chosen and len(set(names)) < len(names)
         if (after_details or under_groups) and all(_is_word(rows[later][p]) for p in main):
             chosen = later
+    # Where some column has no name, the first full row is already data, and the names are above.
+    above = rows.get(max((number for number in lines if number < chosen), default=0), [])
+    mostly_named = above and 2 * sum(_is_word(above[position]) for position in main) > len(main)
+    if (
+        mostly_named
+        and number_columns
+        and not any(_is_word(rows[chosen][p]) for p in number_columns)
+    ):
+        chosen = max(number for number in lines if number < chosen)
 
     over_numbers = [rows[chosen][position] for position in number_columns]
     if over_numbers and not any(map(_is_word, over_numbers)):
@@ -107,5 +132,5 @@ def _row_of_names(
             f"name above each column, or give the row of the names, as in `header_row={min(rows)}`."
         )
     if chosen > min(rows):
-        request.notes.append(f"The column names are in row {chosen}; the rows above were skipped.")
+        request.note(f"The column names are in row {chosen}; the rows above were skipped.")
     return chosen

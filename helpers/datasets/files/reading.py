@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from helpers.datasets.files.delimited import read_delimited
 from helpers.datasets.files.labelled import PROGRAMS, read_labelled
-from helpers.datasets.files.request import ReadNote, Request
+from helpers.datasets.files.request import Note, ReadNote, Request
 from helpers.datasets.files.workbooks import is_workbook, read_workbook
 from helpers.errors import UserError
 
@@ -24,6 +25,7 @@ def read(
     text: Collection[str] = (),
     numeric: Collection[str] = (),
     encoding: str | None = None,
+    warn: bool = True,
 ) -> pd.DataFrame:
     """Read an SPSS, Stata, spreadsheet or delimited text file.
 
@@ -43,31 +45,61 @@ def read(
     missing : list
         Further values that mean "no value" in any column, such as `[-99, "refused"]`.
     text : list of str
-        Columns to keep as text, such as ids with leading zeros.
+        Columns to keep exactly as text. A labelled SPSS or Stata variable becomes categories.
     numeric : list of str
         Columns that must be numbers. A labelled SPSS or Stata variable keeps its codes.
     encoding : str
         For text that is not in UTF-8, UTF-16 or the Western Windows encoding.
+    warn : bool
+        Whether to show each note as a `ReadNote` warning.
 
     Returns
     -------
     DataFrame
-        Rows are numbered from 0. `attrs["labels"]` holds any variable labels. `attrs["notes"]`
-        lists what the reader decided; each note is also shown as a `ReadNote` warning.
+        Rows are numbered from 0. `attrs["labels"]` holds any variable labels, and
+        `attrs["value_labels"]` the meanings of codes. `attrs["notes"]` lists what was decided.
     """
-    if decimal not in (None, ".", ","):
-        raise UserError(f"`decimal` is `{decimal}`, but must be '.' or ','.")
-    request = Request(
-        Path(path).expanduser(),
-        columns=[columns] if isinstance(columns, str) else columns,
+    frame, notes = read_with_notes(
+        path,
+        columns=columns,
         sheet=sheet,
         header_row=header_row,
         decimal=decimal,
-        missing=[missing] if isinstance(missing, str | int | float) else missing,
-        text=[text] if isinstance(text, str) else text,
-        numeric=[numeric] if isinstance(numeric, str) else numeric,
+        missing=missing,
+        text=text,
+        numeric=numeric,
         encoding=encoding,
     )
+    messages = [note.message for note in notes]
+    if weight := frame.attrs.pop("weight", None):
+        messages.append(weight_note(weight))
+    frame.attrs.pop("rows_above", None)
+    frame = frame.reset_index(drop=True)
+    frame.attrs = {"labels": {}} | frame.attrs | {"notes": messages}
+    for message in messages * warn:
+        warnings.warn(f"`{Path(path).name}`: {message}", ReadNote, stacklevel=2)
+    return frame
+
+
+def weight_note(column: str) -> str:
+    return (
+        f"SPSS weights this file by `{column}`, but a model uses weights only if you give "
+        f"`weights={column!r}`."
+    )
+
+
+def read_with_notes(path: str | Path, **options: Any) -> tuple[pd.DataFrame, list[Note]]:
+    """`read`, with cases numbered from 1 by their rows below the heading, empty rows included.
+
+    `attrs` may also hold `rows_above`, the rows of the heading, and SPSS's `weight` variable.
+    """
+    if (decimal := options.get("decimal")) not in (None, ".", ","):
+        raise UserError(f"`decimal` is `{decimal}`, but must be '.' or ','.")
+    for name in ("columns", "missing", "text", "numeric"):
+        if isinstance(options.get(name), str | int | float):
+            options[name] = [options[name]]
+    given = {name: value for name, value in options.items() if value is not None}
+    request = Request(Path(path).expanduser(), **given)
     with request.opening():
         if request.path.suffix.lower() in PROGRAMS:
             frame = read_labelled(request)
@@ -75,8 +107,4 @@ def read(
             frame = read_workbook(request)
         else:
             frame = read_delimited(request)
-    frame = frame.reset_index(drop=True)
-    frame.attrs = {"labels": frame.attrs.get("labels", {}), "notes": request.notes}
-    for note in request.notes:
-        warnings.warn(f"`{request.path.name}`: {note}", ReadNote, stacklevel=2)
-    return frame
+    return frame, request.notes

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from helpers.errors import UserError, did_you_mean
 from helpers.messages import listed
@@ -17,6 +18,17 @@ MAX_WORKBOOK_CELLS = 10_000_000
 
 class ReadNote(UserWarning):
     """Something that the reader decided, and that the user should know."""
+
+
+class Note(NamedTuple):
+    """What the reader decided about a `column`, or about the whole file.
+
+    A doubt is a question that the file cannot settle. `analyze` stops at one.
+    """
+
+    message: str
+    column: str | None = None
+    is_doubt: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,7 +44,10 @@ class Request:
     text: Collection[str] = ()
     numeric: Collection[str] = ()
     encoding: str | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    def note(self, message: str, column: str | None = None, *, is_doubt: bool = False) -> None:
+        self.notes.append(Note(message, column, is_doubt))
 
     def refusal(self, message: str) -> UserError:
         return UserError(f"`{self.path.name}`: {message}")

@@ -10,6 +10,7 @@ Cell = str | float
 
 # These mean "missing" among numbers only. "None" is absent, for there it may as well mean zero.
 NO_NUMBER = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", "."})
+PADDED = re.compile(r"0\d+")
 MARK_NAMES = {".": "point", ",": "comma"}
 
 _SYMBOLS = str.maketrans("−–－＋．，％’\u202f\u2009", "---+.,%'  ")

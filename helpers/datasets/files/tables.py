@@ -1,14 +1,18 @@
 """From the cells below a heading to a typed table: the step that text files and sheets share."""
 
 import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from helpers.datasets.files.columns import typed
+from helpers.datasets.files.columns import Conventions, typed
 from helpers.datasets.files.heading import Heading
 from helpers.datasets.files.request import Request
-from helpers.datasets.files.spelling import as_number, tidy
+from helpers.datasets.files.spelling import Cell, as_number, tidy
+from helpers.messages import counted
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 
@@ -24,13 +28,31 @@ def cases(body: pd.DataFrame, heading: Heading, request: Request) -> pd.DataFram
     if len(empty):
         body = body.drop(empty)
     while len(body) > 2 and (reason := _why_no_case(body, heading, request)):
-        request.notes.append(f"Row {body.index[-1]} was skipped: {reason}.")
+        request.note(f"Row {body.index[-1]} was skipped: {reason}.")
         body = body.iloc[:-1]
+    if len(among := empty[(empty > body.index[0]) & (empty < body.index[-1])]):
+        shown = ", ".join(map(str, among[:5])) + ", …" * (len(among) > 5)
+        request.note(f"Skipped: {counted(len(among), 'empty row')} among the data ({shown}).")
     return body
 
 
-def table(body: pd.DataFrame, heading: Heading, request: Request) -> pd.DataFrame:
-    """Name and type the columns of `cases`."""
+def table(
+    body: pd.DataFrame,
+    heading: Heading,
+    request: Request,
+    all_rows: Callable[[], Iterable[Sequence[Cell]]],
+) -> pd.DataFrame:
+    """Name and type the columns of `cases`. The index counts the rows below the heading from 1."""
+
+    @cache
+    def marks_a_gap(word: str) -> bool:
+        return any(
+            position in heading.number_columns and isinstance(cell, str) and cell.strip() == word
+            for row in islice(all_rows(), heading.last_row, None)
+            for position, cell in enumerate(row)
+        )
+
+    conventions = Conventions(heading.decimal, heading.lists_have_commas, marks_a_gap)
     names = dict(enumerate(heading.names))
     names = {
         position: names.get(position) or f"column {position + 1}"
@@ -45,8 +67,11 @@ def table(body: pd.DataFrame, heading: Heading, request: Request) -> pd.DataFram
                 f"columns {position + 1} and {others[0] + 1} are both named `{name}` in row "
                 f"{heading.row}. Rename one."
             )
-        columns[name] = typed(body[position].rename(name), heading.decimal, request)
-    return pd.DataFrame(columns, index=body.index, copy=False)
+        columns[name] = typed(body[position].rename(name), conventions, request)
+    frame = pd.DataFrame(columns, index=body.index, copy=False)
+    frame.index -= heading.last_row
+    frame.attrs["rows_above"] = heading.last_row
+    return frame
 
 
 def filled(cells: pd.Series) -> pd.Series:
@@ -85,7 +110,7 @@ def _why_no_case(body: pd.DataFrame, heading: Heading, request: Request) -> str:
     rows = body.loc[[*above, body.index[-1]]]
     if any(_sums_up(rows[position], heading.decimal or ".") for position in last.index[1:]):
         return f"it is called `{label}` and sums up the rows above it"
-    request.notes.append(f"Row {body.index[-1]}, `{label}`, was kept. If it is no case, delete it.")
+    request.note(f"Row {body.index[-1]}, `{label}`, was kept. If it is no case, delete it.")
     return ""
 
 

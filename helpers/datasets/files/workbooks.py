@@ -13,6 +13,7 @@ from helpers.datasets.files.request import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELL
 from helpers.datasets.files.spelling import Cell, as_number
 from helpers.datasets.files.tables import cases, table
 from helpers.errors import did_you_mean
+from helpers.messages import listed
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -21,10 +22,9 @@ if TYPE_CHECKING:
 def is_workbook(path: Path) -> bool:
     if path.suffix.lower() != ".xls":
         return path.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".ods")
-    from charset_normalizer import is_binary
-
     # Some learning management systems give this ending to tab-separated text.
-    return is_binary(path)
+    with path.open("rb") as file:
+        return file.read(4) in (b"\xd0\xcf\x11\xe0", b"PK\x03\x04")
 
 
 def read_workbook(request: Request) -> pd.DataFrame:
@@ -33,7 +33,7 @@ def read_workbook(request: Request) -> pd.DataFrame:
     body = pd.DataFrame(rows[heading.last_row :], dtype=object)
     body.index += heading.last_row + 1
     body = cases(body.mask(body == "").infer_objects(), heading, request)
-    return table(body, heading, request)
+    return table(body, heading, request, lambda: rows)
 
 
 def sheet_rows(request: Request) -> list[list[Cell]]:
@@ -97,10 +97,10 @@ def _first_table(workbook: "CalamineWorkbook", request: Request) -> "CalamineShe
     if not sheets:
         raise request.refusal("every sheet is empty or hidden.")
     chosen = max(sheets, key=_likeness_to_data)
-    if others := [f"`{s.name}`" for s in sheets if s is not chosen and s.height > 1]:
-        request.notes.append(
-            f"The sheet `{chosen.name}` was read, not {' or '.join(others)}. "
-            "To choose, give `sheet`."
+    if others := [s.name for s in sheets if s is not chosen and s.height > 1]:
+        request.note(
+            f"The sheet `{chosen.name}` was read, not {listed(others)}. To choose another, give "
+            f"`sheet={others[0]!r}`."
         )
     return chosen
 

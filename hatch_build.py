@@ -12,6 +12,8 @@ BUNDLED = (
     "conftest.py",
     "nbgrader_config.py",
     "course.toml",
+    "pyproject.toml",
+    "LICENSE",
 )
 
 

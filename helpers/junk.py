@@ -28,3 +28,8 @@ def files_in(folder: Path) -> Iterator[tuple[str, Path]]:
 def ignore_junk(folder: str, names: list[str]) -> list[str]:
     """The `ignore` argument of `shutil.copytree`."""
     return [name for name in names if is_junk(name)]
+
+
+def contents(folder: Path, prefix: str = "") -> dict[str, bytes]:
+    """What each file below the folder holds, by its relative path after `prefix`."""
+    return {f"{prefix}{name}": path.read_bytes() for name, path in files_in(folder)}

@@ -1,5 +1,7 @@
 """What every command shares, and the first two that a newcomer runs."""
 
+import errno
+import os
 import re
 import subprocess
 import sys
@@ -8,6 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from helpers.cli import app
+from helpers.cli.failures import in_words
 from tests.support import ROOT, UNITS, read_scores, regcourse
 
 COMMANDS = [command.name for command in app.registered_commands]
@@ -32,7 +35,7 @@ def test_the_student_side_needs_nothing_that_windows_or_macos_lacks():
             re.findall(r"^\s*(?:import|from) (\w+)", path.read_text("utf-8"), re.MULTILINE)
         )
         assert "confinement" in path.parts or not imported & unix, path
-    modules = "helpers.notebook, helpers.teaching.grading.pipeline, helpers.teaching.doctor"
+    modules = "helpers.notebook, helpers.teaching.distribution.doctor"
     code = f"import sys, {modules}; print([m for m in sys.modules if 'confinement' in m])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
@@ -66,3 +69,35 @@ def test_init_makes_a_course_whose_releases_are_current(tmp_path):
 def test_bad_input_gets_one_message_and_changes_nothing(tmp_path, arguments, cause):
     assert cause in regcourse(*arguments, cwd=tmp_path, ok=False).stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_version_is_the_changelogs_newest():
+    printed = CliRunner().invoke(app, ["--version"]).output
+    assert re.fullmatch(r"regcourse \d+\.\d+\.\d+\n", printed)
+    assert (
+        printed.split()[1]
+        == re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.M)[1]
+    )
+
+
+def test_output_redirected_to_an_old_code_page_keeps_every_letter(tmp_path):
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-c",
+            "from helpers.cli import main; main()",
+            "doctor",
+            "--course",
+            "Łódź ✗",
+        ],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        cwd=tmp_path,
+        capture_output=True,
+    )
+    assert "There is no folder `Łódź ✗`." in done.stderr.decode()
+
+
+def test_a_full_disk_and_a_file_open_in_excel_are_said_in_words():
+    assert in_words(OSError(errno.ENOSPC, "No space left")).startswith("The disk is full")
+    held = in_words(PermissionError(errno.EACCES, "Access is denied", ".week-1.csv.part"))
+    assert "`week-1.csv`" in held and "open in Excel" in held

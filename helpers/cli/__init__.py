@@ -1,12 +1,16 @@
 """The `regcourse` command. Each module of `commands` holds one subcommand and no logic."""
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
+from helpers.bundled import VERSION
 from helpers.cli import commands
+from helpers.cli.failures import in_words
 from helpers.errors import UserError
 
 app = typer.Typer(
@@ -20,12 +24,29 @@ for _module in pkgutil.iter_modules(commands.__path__):
     app.command(_module.name)(import_module(f"{commands.__name__}.{_module.name}").command)
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"regcourse {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
-    # jsonschema takes a second to import this optional check of web addresses. We check none.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Redirected on Windows, these streams have an old code page that lacks most letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except UserError as error:
         sys.exit(str(error))
     except OSError as error:
-        sys.exit(f"{error.strerror}: {error.filename}" if error.filename else str(error))
+        sys.exit(in_words(error))

@@ -1,49 +1,52 @@
 """`regcourse lab`: the student's `work/` folder, and JupyterLab on it."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from helpers import bundled
 from helpers.errors import UserError
-from helpers.junk import ignore_junk
+from helpers.junk import contents
+from helpers.workspace.work_folder import refresh
 
 START_PAGE = "course/00-start.ipynb"
+# Turns off the menus of nbgrader and nbdime, which can only fail in a learner's folder.
+JUPYTER_SETTINGS = Path(__file__).with_name("jupyter")
+
+
+def handed_out(root: Path) -> dict[str, bytes]:
+    """The lessons and assignments of a handout in this folder, or else of the installed package."""
+    if not root.is_dir():
+        raise UserError(f"There is no folder `{root}`.")
+    origin = root if (root / "release").is_dir() else bundled.ROOT
+    return contents(origin / "course", "course/") | contents(origin / "release", "release/")
 
 
 def fill_work_folder(root: Path) -> Path:
-    """Add to `work/` the lessons and assignments that it lacks. Nothing is ever overwritten."""
-    if not root.is_dir():
-        raise UserError(f"There is no folder `{root}`.")
-    origin, work = root if (root / "release").is_dir() else bundled.ROOT, root / "work"
-
-    def copy_if_missing(source: str, target: str) -> None:
-        if not Path(target).exists():
-            shutil.copyfile(source, target)
-
-    for name in ("course", "release"):
-        shutil.copytree(
-            origin / name,
-            work / name,
-            ignore=ignore_junk,
-            copy_function=copy_if_missing,
-            dirs_exist_ok=True,
-        )
-    return work
+    refresh(root / "work", handed_out(root))
+    return root / "work"
 
 
 def open_lab(folder: Path, page: str, options: Sequence[str] = ()) -> int:
     """Run JupyterLab in the folder until it is stopped, and give its exit code."""
+    if not find_spec("jupyterlab"):
+        raise UserError(f"JupyterLab is missing. Run `{sys.executable} -m pip install jupyterlab`.")
     command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{page}"]
+    style = JUPYTER_SETTINGS / "custom"
+    command += ["--custom-css", f"--ServerApp.tornado_settings=static_custom_path={style}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
-    # nbgrader's extensions start commands of this environment, which may not be active.
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    server = subprocess.Popen([*command, *options], cwd=folder, env=os.environ | {"PATH": path})
+    # So that `regcourse` is found in JupyterLab's terminal, although no environment is active.
+    first = {"PATH": Path(sys.executable).parent, "JUPYTER_CONFIG_PATH": JUPYTER_SETTINGS}
+    paths = {
+        name: os.pathsep.join(filter(None, [str(path), os.environ.get(name)]))
+        for name, path in first.items()
+    }
+    server = subprocess.Popen([*command, *options], cwd=folder, env=os.environ | paths)
     signal.signal(signal.SIGTERM, lambda *_: server.terminate())
     while True:
         try:

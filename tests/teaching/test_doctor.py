@@ -3,14 +3,16 @@
 import json
 
 from helpers.teaching import storage
-from helpers.teaching.distribution.doctor import examine
+from helpers.teaching.distribution.doctor import CHECKS
 from helpers.teaching.running import forkserver
+from helpers.workspace.doctor import not_installed
 from tests.small_course import UNIT, edit_exercises
 from tests.support import regcourse
 
 
 def test_a_sound_course_has_no_trouble(course):
-    assert [finding.troubles for finding in examine(course.root)] == [[]] * 6
+    report = regcourse("doctor", "--course", course.root).stdout
+    assert "ok       The releases are current" in report and "PROBLEM" not in report
 
 
 def test_each_trouble_is_named_with_its_fix(course, tmp_path):
@@ -39,4 +41,9 @@ def test_each_trouble_is_named_with_its_fix(course, tmp_path):
 
 def test_a_system_without_confinement_is_reported(course, monkeypatch):
     monkeypatch.setattr(forkserver, "CAN_FORK", False)
-    assert "Grading will refuse" in list(examine(course.root))[-1].troubles[0]
+    assert "reads their saved answers" in next(CHECKS["Grading is safe"](course.root))
+
+
+def test_a_handout_that_was_copied_but_not_installed_is_noticed(tmp_path):
+    storage.write(tmp_path / "helpers" / "bundled.py", 'VERSION = "9"')
+    assert "pip install ." in next(not_installed(tmp_path))

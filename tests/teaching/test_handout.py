@@ -7,6 +7,7 @@ import tomllib
 import zipfile
 from importlib import metadata
 
+import nbformat
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -14,6 +15,7 @@ from packaging.utils import canonicalize_name
 from helpers import bundled
 from helpers.errors import UserError
 from helpers.teaching.distribution.handout import make_handout
+from helpers.teaching.distribution.package import WHEEL
 from tests.small_course import UNIT, edit_exercises
 from tests.support import ROOT, regcourse, run
 
@@ -24,7 +26,7 @@ SECRETS = ("BEGIN SOLUTION", "hush-hush", "Mentions skew", "A long tail", 'mine[
 def handout(released_once, tmp_path_factory):
     """The zip, unpacked as a student would."""
     folder = tmp_path_factory.mktemp("handout")
-    regcourse("handout", folder / "week 1.zip", "--course", released_once.root)
+    regcourse("handout", folder / "week 1.zip", UNIT, "--course", released_once.root)
     shutil.unpack_archive(folder / "week 1.zip", folder)
     return folder / "week 1"
 
@@ -51,10 +53,12 @@ def test_made_from_an_installed_wheel_it_is_the_same(handout, released_once, tmp
     package = shutil.copytree(bundled.PACKAGE, tmp_path / "site-packages" / "helpers")
     for name in ("course", "source", "release", "data"):
         shutil.copytree(ROOT / name, package / "_bundled" / name)
+    for name in ("pyproject.toml", "LICENSE"):
+        shutil.copy(ROOT / name, package / "_bundled")
     monkeypatch.setattr(bundled, "PACKAGE", package)
     monkeypatch.setattr(bundled, "ROOT", package / "_bundled")
     monkeypatch.setattr(bundled, "DATA", package / "_bundled" / "data")
-    make_handout(released_once, tmp_path / "out")
+    make_handout(released_once, tmp_path / "out", [UNIT])
     assert files_of(tmp_path / "out").keys() == files_of(handout).keys()
 
 
@@ -75,7 +79,9 @@ def test_its_package_imports_only_what_it_holds_or_requires(handout):
         modules += [alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names]
         for module in modules:
             top, own = module.split(".")[0], handout / module.replace(".", "/")
-            if top == "helpers":
+            if module.startswith("helpers.teaching"):
+                assert "if bundled.CAN_TEACH" in path.read_text("utf-8"), (path, module)
+            elif top == "helpers":
                 assert own.is_dir() or own.with_suffix(".py").exists(), (path, module)
             elif top not in sys.stdlib_module_names:
                 assert required & set(map(canonicalize_name, providers[top])), (path, module)
@@ -93,14 +99,14 @@ main()"""
     env = {"PYTHONPATH": str(handout)}
     printed = run("python", "-c", code, cwd=handout / "release" / UNIT, env=env).stdout
     assert str(handout) in printed and "This is the median." in printed
-    assert "  lab " in printed and "  grade " not in printed
+    assert "  lab " in printed and "  doctor " in printed and "  grade " not in printed
 
 
 def test_only_the_chosen_units_go_and_only_they_must_be_current(course, tmp_path):
     shutil.copytree(course.source(UNIT), course.source("week-2"))
     (course.source("week-2") / f"{UNIT}.ipynb").rename(course.source("week-2") / "week-2.ipynb")
     with pytest.raises(UserError, match="`week-2` has not been released"):
-        make_handout(course, tmp_path / "all")
+        make_handout(course, tmp_path / "all", [UNIT, "week-2"])
     make_handout(course, tmp_path / "one.ZIP", [UNIT])
     assert not [
         name for name in zipfile.ZipFile(tmp_path / "one.ZIP").namelist() if "week-2" in name
@@ -111,7 +117,7 @@ def test_only_the_chosen_units_go_and_only_they_must_be_current(course, tmp_path
 def test_a_stale_release_is_refused(course, tmp_path):
     edit_exercises(course, "decimals=2", "decimals=3")
     with pytest.raises(UserError, match=f"regcourse release {UNIT}"):
-        make_handout(course, tmp_path / "out")
+        make_handout(course, tmp_path / "out", [UNIT])
 
 
 @pytest.mark.parametrize("name", ["exercises.py", f"{UNIT}.ipynb"])
@@ -128,3 +134,70 @@ def test_nothing_is_written_over_or_into_the_course(course):
         with pytest.raises(UserError):
             make_handout(course, out)
     assert files_of(course.root) == before
+
+
+def test_the_students_doctor_runs_without_the_instructors_part(handout):
+    code = "import sys; from helpers.cli import main; sys.argv = ['regcourse', 'doctor']; main()"
+    printed = run("python", "-c", code, cwd=handout, env={"PYTHONPATH": str(handout)}).stdout
+    assert "ok       The libraries load" in printed and "nbgrader" not in printed
+
+
+@pytest.fixture(scope="module")
+def for_colab(released_once, tmp_path_factory):
+    out = tmp_path_factory.mktemp("colab") / "out"
+    make_handout(released_once, out, [UNIT], colab_address="https://example.edu/stats/")
+    return out
+
+
+def test_the_wheel_leaves_jupyter_alone_and_admits_colabs_versions(for_colab):
+    with zipfile.ZipFile(for_colab / WHEEL) as wheel:
+        files = {name: wheel.read(name) for name in wheel.namelist()}
+    assert not [(n, s) for n, content in files.items() for s in SECRETS if s.encode() in content]
+    assert not [name for name in files if "teaching" in name or "source/" in name]
+    about = next(content for name, content in files.items() if name.endswith("/METADATA"))
+    needs = {
+        canonicalize_name(need.name): need.specifier
+        for need in map(Requirement, re.findall(r"Requires-Dist: (.*)", about.decode()))
+    }
+    assert "statsmodels" in needs and not {"jupyterlab", "ipykernel", "nbgrader"} & set(needs)
+    pins = re.findall(r"^(\S+)==(\S+)$", (ROOT / ".ci/colab-versions.txt").read_text(), re.M)
+    assert len(pins) > 20
+    assert [name for name, version in pins if name in needs and version not in needs[name]] == []
+
+
+def test_colabs_notebooks_install_the_wheel_first_and_link_to_no_neighbour(for_colab):
+    for name in (f"assignments/{UNIT}.ipynb", "lessons/05-f-tests.ipynb"):
+        notebook = nbformat.read(for_colab / name, 4)
+        nbformat.validate(notebook)
+        first = notebook.cells[0].source
+        assert first.endswith(f"%pip install --quiet https://example.edu/stats/{WHEEL}")
+        assert not [cell for cell in notebook.cells if ".ipynb)" in cell.source]
+
+
+def test_the_wheel_checks_an_answer_in_an_empty_folder(for_colab, tmp_path):
+    shutil.unpack_archive(for_colab / WHEEL, tmp_path / "site", "zip")
+    (tmp_path / "empty").mkdir()
+    code = """
+import helpers
+from helpers import check, datasets
+print(helpers.__file__)
+check("mean_time", datasets.load("profs")["time"].median())"""
+    env = {"PYTHONPATH": str(tmp_path / "site")}
+    printed = run("python", "-c", code, cwd=tmp_path / "empty", env=env).stdout
+    assert str(tmp_path / "site") in printed and "This is the median." in printed
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "example.edu/stats",
+        "https://example.edu/my files",
+        "https://example.edu/a;b",
+        "https://example.edu/course.whl",
+        "https://drive.google.com/file/d/abc/view",
+        "https://github.com/someone/course/blob/main",
+    ],
+)
+def test_an_address_that_pip_cannot_use_is_refused(released_once, tmp_path, address):
+    with pytest.raises(UserError, match="No handout was made"):
+        make_handout(released_once, tmp_path / "out", [UNIT], colab_address=address)

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import typer
 
+from helpers import bundled
 from helpers.cli.terminal import CourseOption, console, progress
 
 
@@ -11,11 +12,17 @@ def command(course: CourseOption = Path()) -> None:
     Example: regcourse doctor --course my-course
     """
     with progress("Looking"):
-        from helpers.teaching.distribution.doctor import examine
+        from helpers.workspace.doctor import examine
 
-        findings = list(examine(course))
+        more = None
+        if bundled.CAN_TEACH and (course / "source").is_dir():
+            from helpers.teaching.distribution.doctor import CHECKS
+
+            more = CHECKS
+        findings = list(examine(course, more))
     for finding in findings:
-        console().print(f"{'PROBLEM' if finding.troubles else 'ok':9}{finding.subject}")
-        for trouble in finding.troubles:
-            console().print(f"{'':9}{trouble}", soft_wrap=True)
+        state = "PROBLEM" if finding.troubles else "note" if finding.remarks else "ok"
+        console().print(f"{state:9}{finding.subject}")
+        for words in finding.troubles + finding.remarks:
+            console().print(f"{'':9}{words}", soft_wrap=True)
     raise typer.Exit(any(finding.troubles for finding in findings))

@@ -7,7 +7,9 @@ from pathlib import Path
 from helpers import bundled
 from helpers.errors import UserError
 from helpers.junk import ignore_junk
+from helpers.teaching import storage
 from helpers.teaching.course import Course
+from helpers.teaching.distribution import original
 from helpers.teaching.release.publish import register
 from helpers.teaching.unit import Unit
 
@@ -37,8 +39,6 @@ def copy_course(folder: Path, units: Sequence[str] = ()) -> None:
     """The bundled course in a new folder: all its assignments, or only `units`."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"`{folder}` is not empty. Name a new folder; nothing was changed.")
-    if not (bundled.ROOT / "source").is_dir():
-        raise UserError("This is the students' copy of the course, which has no `source/`.")
     assignments = [f"{step}/{unit}" for step in ("source", "release") for unit in units or [""]]
     for name in ("course", *assignments):
         shutil.copytree(
@@ -52,6 +52,7 @@ def copy_course(folder: Path, units: Sequence[str] = ()) -> None:
 def start_course(folder: Path, *, on_progress: Callable[[int, int], None]) -> None:
     """`regcourse init`. The gradebook is never committed, so its assignments are registered."""
     copy_course(folder)
+    storage.replace_folder(folder / original.FOLDER, original.course_files(folder))
     course = Course(folder)
     for done, name in enumerate(names := course.units()):
         on_progress(done, len(names))

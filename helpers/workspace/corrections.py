@@ -41,6 +41,7 @@ class Correction:
     def apply(self, new: Notebook, mine: Notebook) -> Notebook:
         self._is_assignment = any(map(_grade_id, new["cells"]))
         fresh, own = new["cells"], mine["cells"]
+        self._ids_were_lost = self.given.keys().isdisjoint(map(_id, own))
         partner = _pair(fresh, own)
         paired = {at: own[own_at] for own_at, at in partner.items()}
         # A cell with no partner stays below the nearest one above it that has one.
@@ -55,7 +56,8 @@ class Correction:
         for at, (cell, heading) in enumerate(zip(fresh, _headings(fresh), strict=True)):
             if at in paired:
                 cells += [*self._updated(cell, paired[at], heading), *below[at]]
-            else:
+            # Putting back an unchanged stub could undo an answer that stands in another cell.
+            elif _locked(cell) or self._is_corrected(cell):
                 self._note(ADDED, heading)
                 cells.append(cell)
         return new | {"cells": cells, "metadata": mine["metadata"] | new["metadata"]}
@@ -63,13 +65,12 @@ class Correction:
     def _updated(self, new: Cell, mine: Cell, heading: str) -> Iterator[Cell]:
         as_written = mine | {"metadata": mine["metadata"] | new["metadata"]}
         as_written["id"] = _id(new) or _new_id()
-        corrected = _fingerprint(new) != self.given.get(_id(new))
         if _fingerprint(new) == _fingerprint(mine):
             yield as_written
         elif self._as_given(mine):
             self._note(CORRECTED, heading)
             yield new
-        elif not corrected:
+        elif not self._is_corrected(new):
             yield as_written
         elif self._is_assignment and not _locked(new) and not _locked(mine):
             if self.certain:
@@ -82,13 +83,16 @@ class Correction:
 
     def _left_over(self, cell: Cell, heading: str) -> Iterator[Cell]:
         ours = _id(cell) in self.given or _locked(cell)
-        if ours and self._as_given(cell):
+        if (ours or self._ids_were_lost) and self._as_given(cell):
             self._note(REMOVED, heading)
         elif ours or _grade_id(cell):
             self._note(NOW_YOURS, heading)
             yield _as_own(cell)
         else:
             yield cell | {"id": _id(cell) or _new_id()}
+
+    def _is_corrected(self, new: Cell) -> bool:
+        return _fingerprint(new) != self.given.get(_id(new))
 
     def _as_given(self, cell: Cell) -> bool:
         return _fingerprint(cell) in self.given.values() or (_locked(cell) and not self.certain)

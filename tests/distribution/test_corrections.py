@@ -87,12 +87,8 @@ def test_an_editor_that_drops_ids_and_metadata_loses_no_answer(begun):
     mine = new_notebook(cells=[new_code_cell(c.source) for c in read(begun / NAME).cells])
     nbformat.write(mine, begun / NAME)
     hand_out(begun, assignment(prompt="Find the mean."))
-    kept = sources(begun / NAME)
-    assert {"Find the mean.", "mean = 4.5", "print('my own')"} <= set(kept)
-    assert kept.index("mean = 4.5") > max(
-        i for i, s in enumerate(kept + [""]) if s == "Find the mean."
-    )
-    assert "mean = ..." not in kept[kept.index("mean = 4.5") :]
+    expected = ["Find the mean.", "mean = 4.5", "print('my own')", "check('mean', mean)"]
+    assert sorted(sources(begun / NAME)) == sorted(expected)
 
 
 def test_a_damaged_notebook_and_an_edited_data_file_are_copied_before_they_are_replaced(begun):

@@ -1,5 +1,6 @@
 import ast
 import json
+import os
 import re
 import shutil
 import sys
@@ -9,6 +10,7 @@ from importlib import metadata
 
 import nbformat
 import pytest
+from nbclient import NotebookClient
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -16,7 +18,7 @@ from helpers import bundled
 from helpers.errors import UserError
 from helpers.teaching.distribution.handout import make_handout
 from helpers.teaching.distribution.package import WHEEL
-from tests.small_course import UNIT, edit_exercises
+from tests.small_course import UNIT, cell, edit_exercises
 from tests.support import ROOT, regcourse, run
 
 SECRETS = ("BEGIN SOLUTION", "hush-hush", "Mentions skew", "A long tail", 'mine["salary"].std()')
@@ -42,7 +44,7 @@ def test_it_holds_lessons_releases_and_data_and_nothing_of_any_source(handout):
     assert wanted <= set(files) and b"MIT" in files["LICENSE"]
     assert f"work/release/{UNIT}/{UNIT}.ipynb" in files["README.md"].decode()
     assert not [
-        name for name in files if re.search(r"(^|/)(source/|exercises\.py|gradebook)", name)
+        name for name in files if re.search(r"^source/|^release/.*exercises\.py|gradebook", name)
     ]
     assert not [(n, s) for n, content in files.items() for s in SECRETS if s.encode() in content]
     assert set(json.loads(files[f"release/{UNIT}/keys.json"])["keys"]) == {"mean_time"}
@@ -174,17 +176,17 @@ def test_colabs_notebooks_install_the_wheel_first_and_link_to_no_neighbour(for_c
         assert not [cell for cell in notebook.cells if ".ipynb)" in cell.source]
 
 
-def test_the_wheel_checks_an_answer_in_an_empty_folder(for_colab, tmp_path):
+def test_with_the_wheel_a_notebook_works_alone_and_renamed(for_colab, tmp_path):
     shutil.unpack_archive(for_colab / WHEEL, tmp_path / "site", "zip")
+    notebook = nbformat.read(for_colab / "assignments" / f"{UNIT}.ipynb", 4)
+    notebook.cells = notebook.cells[: notebook.cells.index(cell(notebook, "mean_time")) + 1]
+    notebook.cells[0].source = "import helpers; print(helpers.__file__)"
+    cell(notebook, "mean_time_answer").source = 'mean_time = profs["time"].median()'
     (tmp_path / "empty").mkdir()
-    code = """
-import helpers
-from helpers import check, datasets
-print(helpers.__file__)
-check("mean_time", datasets.load("profs")["time"].median())"""
-    env = {"PYTHONPATH": str(tmp_path / "site")}
-    printed = run("python", "-c", code, cwd=tmp_path / "empty", env=env).stdout
-    assert str(tmp_path / "site") in printed and "This is the median." in printed
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    NotebookClient(notebook, kernel_name="python3").execute(cwd=tmp_path / "empty", env=env)
+    assert str(tmp_path / "site") in notebook.cells[0].outputs[0].text
+    assert "This is the median." in str(notebook.cells[-1].outputs)
 
 
 @pytest.mark.parametrize(

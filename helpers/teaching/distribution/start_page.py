@@ -23,6 +23,11 @@ class Row:
     needs: str = ""
     assignment: str = ""
 
+    @property
+    def bare_number(self) -> str:
+        """Without the star of a core unit."""
+        return self.number.replace("★", "").strip()
+
 
 class StartPage:
     def __init__(self, content: bytes) -> None:
@@ -38,7 +43,7 @@ class StartPage:
 
     def needs(self, unit: str) -> list[str]:
         """The units whose numbers stand in this unit's row, under Needs."""
-        by_number = {row.number.strip(" ★"): name for name, row in self.rows.items()}
+        by_number = {row.bare_number: name for name, row in self.rows.items()}
         written = LESSON_LINK.sub("", self.rows.get(unit, Row()).needs)
         spans = (range(int(a), int(b or a) + 1) for a, b in NUMBERS.findall(written))
         return [by_number[str(n)] for span in spans for n in span if str(n) in by_number]
@@ -68,7 +73,7 @@ class StartPage:
             link = row.assignment or f"[Assignment](../release/{name}/{name}.ipynb)"
             lines.append(
                 [
-                    row.number.strip(" ★") if chosen else row.number,
+                    row.bare_number if chosen else row.number,
                     row.lesson,
                     row.question,
                     self._needs_in_words(name, list(titles)),
@@ -92,7 +97,7 @@ class StartPage:
         if set(needs) <= set(units):
             return self.rows.get(unit, Row()).needs
         return ", ".join(
-            self.rows[name].number.strip(" ★") + " (not in this course)" * (name not in units)
+            self.rows[name].bare_number + " (not in this course)" * (name not in units)
             for name in needs
         )
 

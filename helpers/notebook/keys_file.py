@@ -57,16 +57,20 @@ class Pool(PlainData):
     index: list[int]  # a sample follows from these row numbers
     columns: list[Column]
     labels: dict[str, str]
+    value_labels: dict[str, list[tuple[Any, Any]]]  # pairs, since JSON has no numbers as keys
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> Self:
         columns = [Column.of(column) for _, column in frame.items()]
-        return cls(index=frame.index.tolist(), columns=columns, labels=frame.attrs["labels"])
+        coded = {name: list(codes.items()) for name, codes in frame.attrs["value_labels"].items()}
+        labels = frame.attrs["labels"]
+        return cls(index=frame.index.tolist(), columns=columns, labels=labels, value_labels=coded)
 
     def frame(self) -> pd.DataFrame:
         frame = pd.DataFrame({column.name: column.series() for column in self.columns})
         frame.index = pd.Index(self.index)
-        frame.attrs = {"labels": dict(self.labels)}
+        coded = {name: dict(codes) for name, codes in self.value_labels.items()}
+        frame.attrs = {"labels": dict(self.labels), "value_labels": coded}
         return frame
 
 

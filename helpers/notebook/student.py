@@ -9,6 +9,7 @@ import pandas as pd
 
 from helpers import datasets
 from helpers.checking import Form, Verdict, capture
+from helpers.checking.answers.drawing import remember_figures
 from helpers.errors import UserError
 from helpers.notebook import cards, installed, kernel
 from helpers.notebook.checklist import SET_YOUR_ID, checklist
@@ -31,6 +32,7 @@ NOT_VALIDATED = (
 
 kernel.watch_for_errors()
 installed.fetch_files_when_named()
+remember_figures()
 
 
 def check(name: str, value: Any = ...) -> None:

@@ -44,7 +44,8 @@ def all_rows(spec: DataSpec, folder: Path) -> pd.DataFrame:
 
 @lru_cache(maxsize=32)
 def _all_rows(spec: DataSpec, folder: Path, modified: int) -> pd.DataFrame:
-    frame = datasets.read(folder / spec.source) if spec.is_file else datasets.load(spec.source)
+    path = folder / spec.source
+    frame = datasets.read(path, warn=False) if spec.is_file else datasets.load(spec.source)
     if spec.rows is None:
         return frame
     for column in spec.columns:
@@ -53,8 +54,11 @@ def _all_rows(spec: DataSpec, folder: Path, modified: int) -> pd.DataFrame:
                 f"`{spec.source}` has no column `{column}`.{did_you_mean(column, frame)}"
             )
     frame = frame[list(spec.columns or frame.columns)].dropna()
-    labels = frame.attrs.get("labels", {})
-    frame.attrs = {"labels": {column: labels[column] for column in frame if column in labels}}
+    given = {name: frame.attrs.get(name, {}) for name in ("labels", "value_labels")}
+    frame.attrs = {
+        name: {column: labels[column] for column in frame if column in labels}
+        for name, labels in given.items()
+    }
     return frame
 
 

@@ -79,7 +79,20 @@ class Explosive:
 CIRCULAR = []
 CIRCULAR.append(CIRCULAR)
 ODD = [
-    *(None, np.nan, np.inf, pd.NA, pd.NaT, np.ma.masked, "14.05", "", "\ud800", b"1", 1j, 10**400),
+    *(
+        None,
+        np.nan,
+        np.inf,
+        pd.NA,
+        pd.NaT,
+        np.ma.masked,
+        "14.05 or 3",
+        "",
+        "\ud800",
+        b"1",
+        1j,
+        10**400,
+    ),
     *((), (14.05, 0.1, 1), {}, {"a": object()}, CIRCULAR, range(10**12), iter([14.05]), False),
     *(np.broadcast_to(1.0, (10**5, 10**5)), pd.DataFrame(), pd.Series(["a", "b"]), PROFS),
     *(ANY, MagicMock(), EqualToEverything(3), Explosive(), print, type, exit, lambda *a: ANY),
@@ -127,7 +140,7 @@ def test_numbers(value, outcome):
 
 
 def test_early_rounding_is_named_where_a_whole_number_is_asked_for():
-    assert said(68_790, key(68_783.78, decimals=0)) == "rounded_early"
+    assert said(68_783, key(68_783.78, decimals=0)) == "rounded_early"
 
 
 def test_a_wrong_count_is_not_taken_for_a_square_root():
@@ -169,7 +182,7 @@ def test_tables():
     for right in (TABLE.iloc[::-1, ::-1], TABLE.T, TABLE.to_dict(), TABLE.reset_index(), renamed):
         assert said(right, table) == "correct"
     assert said(-TABLE, table) == "sign"
-    assert said(TABLE.to_numpy(), table) == said(pd.concat([TABLE, TABLE]), table) == "malformed"
+    assert said(TABLE.to_numpy().T, table) == said(pd.concat([TABLE, TABLE]), table) == "malformed"
     verdict = judge(capture(TABLE.replace(0.75, 9), table.form), table)
     assert verdict.message == "Look again at `a:b` / `se`; the other entries are right."
     assert said([[1, 0], [0, 1]], KEYS["matrix"]) == "correct"
@@ -198,7 +211,7 @@ def test_choices():
     ]
     assert said(np.array([8.0, 6.0]), KEYS["selection"]) == "correct"
     assert said(pd.Series([(8, 6)]), KEYS["selection"]) == "correct"
-    assert said(pd.Series({6: 0.9, 8: 0.4}), KEYS["selection"]) == "malformed"
+    assert said(pd.Series({6: 0.9, 7: 0.1, 8: 0.4}), KEYS["selection"]) == "malformed"
     assert said([6], KEYS["selection"]) == said([6, 8, 9], KEYS["selection"]) == "wrong"
     assert [said(v, KEYS["order"]) for v in (["b", "a"], ["a", "b"])] == ["correct", "wrong"]
 

@@ -99,7 +99,7 @@ def test_a_pool_keeps_each_type_of_column():
         },
         index=[4, 9],
     )
-    frame.attrs["labels"] = {}
+    frame.attrs = {"labels": {}, "value_labels": {}}
     stored = json.dumps(Pool.of(frame).model_dump())
     pd.testing.assert_frame_equal(Pool.model_validate_json(stored).frame(), frame)
 

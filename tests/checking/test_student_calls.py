@@ -20,7 +20,7 @@ def test_part_a_is_judged_and_part_b_only_recorded(in_release, capsys):
     capsys.readouterr()
     check("mean_time", 6)
     check("spread", 1.5)
-    check("spread", "1")
+    check("spread", "one")
     progress()
     assert capsys.readouterr().out.splitlines()[:9] == [
         "✗ Not right yet  A1 `mean_time`",
@@ -28,7 +28,8 @@ def test_part_a_is_judged_and_part_b_only_recorded(in_release, capsys):
         "● Recorded  B1 `spread`",
         "Your answer (1.5) has the right form. It is judged after you hand in.",
         "! Not in the form asked for  B1 `spread`",
-        "`spread` is text, not a number. Leave out the quotes; to round, use `round(x, 2)`.",
+        "`spread` holds text that cannot be read as one number. Give only the number, without "
+        "quotes, such as `1234.5`.",
         "0 of 2 questions are correct or recorded.",
         "✗ Not right yet             A1 `mean_time` (1 point)",
         "! Not in the form asked for B1 `spread` (2 points)",

@@ -10,7 +10,7 @@ from helpers.checking.answers.base import BaseAnswer, Blank, NotUsable, Unusable
 from helpers.checking.answers.choice import Choice
 from helpers.checking.answers.function import Outputs
 from helpers.checking.answers.model import Model, is_fitted_model
-from helpers.checking.answers.number import CONTAINERS, Number
+from helpers.checking.answers.number import CONTAINERS, About, Number
 from helpers.checking.answers.plot import Chart, Plot
 from helpers.checking.answers.table import Table
 from helpers.checking.form import Form, Kind
@@ -57,4 +57,14 @@ def kind_of(reference_value: Any, *, has_options: bool) -> Kind:
     return "model" if is_fitted_model(reference_value) else "number"
 
 
-__all__ = ["ANSWER_TYPES", "Answer", "Blank", "Chart", "Model", "Unusable", "capture", "kind_of"]
+__all__ = [
+    "ANSWER_TYPES",
+    "About",
+    "Answer",
+    "Blank",
+    "Chart",
+    "Model",
+    "Unusable",
+    "capture",
+    "kind_of",
+]

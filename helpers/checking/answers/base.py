@@ -1,5 +1,6 @@
 """What every kind of answer can do, and the two that hold nothing to judge."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
@@ -8,6 +9,19 @@ from helpers.checking.form import Form, PlainData
 
 MAX_VALUES = 20_000
 Text = Annotated[str, Field(max_length=1000)]
+PLAIN_TYPES = {
+    **dict.fromkeys(("int", "float", "int64", "float64"), "one number"),
+    "str": "text",
+    "bool": "`True` or `False`",
+    "list": "a list",
+    "dict": "a dictionary",
+    "ndarray": "an array",
+    "Series": "a Series",
+    "DataFrame": "a data frame",
+    "RegressionResultsWrapper": "a whole fitted model",
+    "Summary": "the summary of a model",
+    "Axes": "a plot",
+}
 
 
 class NotUsable(Exception):
@@ -27,7 +41,11 @@ class BaseAnswer(PlainData):
         return self
 
     def objection(self, form: Form) -> str | None:
-        """What is wrong with the form of this answer; it continues "`name` ..."."""
+        """What is wrong with the form of this answer; it continues "`name` ...".
+
+        An answer may draw an objection and still match, as numbers without their labels do if
+        they are in the order asked for. It is then right. Without a key, its check warns.
+        """
         return None
 
     def looks_rounded(self, form: Form) -> bool:
@@ -36,6 +54,14 @@ class BaseAnswer(PlainData):
 
     def matches(self, target: Self, form: Form) -> bool:
         raise NotImplementedError
+
+    def distance(self, target: Self, form: Form) -> float:
+        """How far it is from the target, in a measure of its own kind."""
+        return 0
+
+    def nearest(self, targets: Sequence[Any], form: Form) -> Any:
+        """Of several right answers, the one that a miss should be explained against."""
+        return min(targets, key=lambda target: self.distance(target, form))
 
     def slip(self, right: Self, form: Form) -> tuple[str, str] | None:
         """The name and message of a slip, common to all questions, that explains this answer."""
@@ -80,6 +106,5 @@ def wrong_kind(value: Any, wanted: str) -> NotUsable:
         )
     if callable(value) and hasattr(value, "__name__"):
         return NotUsable(f"is a function, not {wanted}. Did you leave out the brackets `()`?")
-    return NotUsable(
-        f"is of type `{type(value).__name__[:60]}`, but the question asks for {wanted}."
-    )
+    seen = PLAIN_TYPES.get(type(value).__name__, f"of the type `{type(value).__name__[:60]}`")
+    return NotUsable(f"is {seen}, but the question asks for {wanted}.")

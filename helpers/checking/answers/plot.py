@@ -1,23 +1,33 @@
 """An answer that is a plot, judged on the data drawn and not on looks."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from helpers.checking.answers.base import MAX_VALUES, BaseAnswer, NotUsable, Text, wrong_kind
+from helpers.checking.answers import drawing
+from helpers.checking.answers.base import MAX_VALUES, BaseAnswer, NotUsable, Text
+from helpers.checking.answers.geometry import Shapes, compare
 from helpers.checking.form import Form
+from helpers.messages import counted
 
-# As shares of the span of the axis.
-POINT_TOLERANCE = 1e-3
-LINE_TOLERANCE = 0.01
-LEAST_LINE_LENGTH = 0.2
 LINE_VERTICES = 81
 MAX_LINES = 300
+# What an axis label may say, and how many of the data's units one drawn unit then is.
+UNITS = (
+    (r"thousand|000|(?<![a-z])k[gm]?\b|kilo", 1e3),
+    (r"million", 1e6),
+    (r"hundred|100(?!0)", 100),
+    (r"\bcm\b|centimet", 10),
+    (r"hour", 60),
+    (r"%|per ?cent|cents", 0.01),
+)
 
 Points = Annotated[tuple[tuple[float, float], ...], Field(max_length=MAX_VALUES)]
 
@@ -51,15 +61,16 @@ class Plot(BaseAnswer):
                 points=() if value.y is None else _finite(np.column_stack([x, value.y])),
                 lines=tuple(_finite(np.column_stack([grid, y])) for y in heights),
             )
-        axes = _axes(value)
-        points, lines = _drawn(axes)
+        axes = drawing.axes_of(value)
+        points, lines = drawing.points_and_lines(axes)
         if sum(map(len, points + lines)) > MAX_VALUES or len(lines) > MAX_LINES:
             raise NotUsable("holds far more points or lines than the question asks for.")
+        x_label, y_label = drawing.axis_labels(axes)
         return cls(
             points=_finite(np.concatenate(points)) if points else (),
             lines=tuple(map(_finite, lines)),
-            x_label=axes.get_xlabel().strip()[:200],
-            y_label=axes.get_ylabel().strip()[:200],
+            x_label=x_label,
+            y_label=y_label,
         )
 
     def for_key(self, form: Form) -> Self:
@@ -77,107 +88,75 @@ class Plot(BaseAnswer):
 
     def objection(self, form: Form) -> str | None:
         if not self.points and not self.lines:
-            return "shows no points and no lines. Did you draw on other axes?"
+            return (
+                "shows no points and no lines. After `plt.show()`, or in a new cell, `plt.gca()` "
+                f"gives a new, empty plot. {drawing.NAME_IT}"
+            )
         for axis, label in (("x", self.x_label), ("y", self.y_label)):
             if not label or label == "None":  # seaborn's label for a Series with no name
                 return f"has no label on its {axis} axis. Add one with `.set_{axis}label(...)`."
         return None
 
-    def _has_points(self, target: Self, *, swapped: bool = False) -> bool:
-        """Each point asked for is drawn, and few others are: a marked point is no fault."""
-        if not target.points or not self.points:
-            return not target.points
-        from scipy.spatial import KDTree
+    def _shapes(self, unit: np.ndarray, *, swapped: bool = False) -> Shapes:
+        def scaled(points: Points) -> np.ndarray:
+            array = np.array(points).reshape(-1, 2)[:, :: -1 if swapped else 1]
+            return array.clip(-1e100, 1e100) / unit  # distances must not overflow
 
-        given = np.array(self.points)[:, :: -1 if swapped else 1] / target._span()
-        true = np.array(target.points) / target._span()
-        given = given.clip(-1e100, 1e100)  # distances must not overflow
-        missing = KDTree(given).query(true)[0] > POINT_TOLERANCE
-        extra = KDTree(true).query(given)[0] > POINT_TOLERANCE
-        return not missing.any() and extra.sum() <= max(3, len(true) // 20)
+        return Shapes(scaled(self.points), [scaled(line) for line in self.lines])
 
-    def _lines_found(self, target: Self) -> int:
-        tolerance = LINE_TOLERANCE * target._span()[1]
-        return sum(
-            any(_traces(np.array(line), np.array(true), tolerance) for line in self.lines if line)
-            for true in target.lines
+    def _compare(self, target: Self, *, any_units: bool = False) -> tuple[bool, int]:
+        """Whether the points are right, and how many lines, in the best reading of the units."""
+        span = target._span()
+        true, best = target._shapes(span), (False, 0)
+        factors = (
+            [1, *(factor for says, factor in UNITS if any_units or re.search(says, label.lower()))]
+            for label in (self.x_label, self.y_label)
         )
+        for unit in product(*factors):
+            if not any_units or 1 in unit:
+                best = max(best, compare(self._shapes(span / unit), true))
+            if best == (True, len(target.lines)):
+                break
+        return best
 
     def matches(self, target: Self, form: Form) -> bool:
-        return (
-            self.objection(form) is None
-            and self._has_points(target)
-            and self._lines_found(target) == len(target.lines)
-        )
+        return self.objection(form) is None and self.distance(target, form) == 0
+
+    def distance(self, target: Self, form: Form) -> float:
+        has_points, lines = self._compare(target)
+        return len(target.lines) - lines + (0 if has_points else MAX_LINES)
 
     def slip(self, right: Self, form: Form) -> tuple[str, str] | None:
-        if not self._has_points(right) and self._has_points(right, swapped=True):
+        if self._compare(right)[0]:
+            return None
+        span = right._span()
+        if compare(self._shapes(span, swapped=True), right._shapes(span))[0]:
             return "axes_swapped", "The two variables are right, but each is on the other's axis."
+        if self._compare(right, any_units=True)[0]:
+            return "other_units", (
+                "The points have the right pattern, but one axis is in other units than the data, "
+                "and its label does not say so. Draw the values as they are in the data."
+            )
         return None
 
     def miss(self, right: Self, form: Form) -> str:
-        if not self._has_points(right):
-            if not self.points:
-                return "The plot shows no points, but the question asks for them."
+        has_points, found = self._compare(right)
+        if not has_points and not self.points:
+            return "The plot shows no points, but the question asks for them."
+        if not has_points:
             return "The points are not those asked for. Which variable belongs on each axis?"
-        found, wanted = self._lines_found(right), len(right.lines)
+        wanted = len(right.lines)
         lead = "The points are right, but" if right.points else "In this plot"
         if wanted == 1:
             return f"{lead} the line asked for is missing or lies elsewhere."
         return f"{lead} {wanted - found} of the {wanted} lines asked for could not be found."
 
     def text(self, form: Form) -> str:
-        return f"a plot of {len(self.points)} points and {len(self.lines)} line(s)"
+        return (
+            f"a plot of {counted(len(self.points), 'point')} and {counted(len(self.lines), 'line')}"
+        )
 
 
 def _finite(points: Any) -> Points:
     points = np.ma.filled(np.ma.asarray(points, dtype=float), np.nan)
     return tuple((x, y) for x, y in points[np.isfinite(points).all(axis=1)].tolist())
-
-
-def _axes(value: Any) -> Any:
-    """The one set of axes behind an Axes, a Figure, a seaborn grid or something drawn."""
-    from matplotlib.axes import Axes
-
-    if isinstance(value, list | tuple) and 0 < len(value) <= MAX_LINES:
-        # What `ax.plot(...)` or `ax.set(...)` returned. An axis label knows only its figure.
-        drawn = [part for part in value if getattr(part, "figure", None)]
-        value = (getattr(drawn[-1], "axes", None) or drawn[-1].figure) if drawn else value
-    if isinstance(value, Axes):
-        return value
-    found: Any = getattr(value, "ax_joint", None) or getattr(value, "axes", None)
-    axes = [a for a in np.ravel(found) if isinstance(a, Axes) and a.get_label() != "<colorbar>"]
-    if not axes:
-        raise wrong_kind(value, "the axes of a plot, such as `ax` from `fig, ax = plt.subplots()`")
-    if len(axes) > 1:
-        raise NotUsable(f"is a figure with {len(axes)} panels. Give the axes of just one.")
-    return axes[0]
-
-
-def _drawn(axes: Any) -> tuple[list[Any], list[Any]]:
-    """The points and the lines on the axes, in the units of the data."""
-    from matplotlib.collections import LineCollection, PathCollection
-
-    points = [c.get_offsets() for c in axes.collections if isinstance(c, PathCollection)]
-    bundles = [c for c in axes.collections if isinstance(c, LineCollection)]
-    lines = [segment for bundle in bundles for segment in bundle.get_segments()]
-    axes.get_xlim()  # settles the limits, on which lines across the whole plot depend
-    for line in axes.lines:
-        vertices = line.get_xydata()
-        if len(vertices) and line.get_transform() is not axes.transData:  # axhline, axline
-            vertices = axes.transData.inverted().transform(line.get_transform().transform(vertices))
-        if len(vertices):
-            (points if line.get_linestyle() == "None" else lines).append(vertices)
-    return points, lines
-
-
-def _traces(line: np.ndarray, true: np.ndarray, tolerance: float) -> bool:
-    """Whether a drawn line follows the true one, over a fair part of its range."""
-    x, y = line[np.argsort(line[:, 0])].T
-    low, high = max(x[0], true[0, 0]), min(x[-1], true[-1, 0])
-    if high - low < LEAST_LINE_LENGTH * np.ptp(true[:, 0]):
-        return False
-    # A curve drawn through a few points is right if those points are: ignore its chords.
-    inside = x[(x >= low) & (x <= high)]
-    at = inside if len(np.unique(inside)) > 3 else np.linspace(low, high, 9)
-    return bool(np.abs(np.interp(at, x, y) - np.interp(at, *true.T)).max() <= tolerance)

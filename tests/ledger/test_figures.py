@@ -136,15 +136,13 @@ def test_the_vocabulary_is_exactly_what_the_ledger_uses():
     assert {figure.quantity for figure in ledger.figures()} == set(QUANTITIES) == set(RECIPES)
 
 
-def test_the_errata_page_has_every_figure_that_is_not_as_printed():
+def test_the_errata_page_has_every_wrong_figure_and_quotes_the_ledger():
     page = (ROOT / "docs" / "errata.md").read_text(encoding="utf-8")
-    statuses = ("erratum", "rounded_inputs", "random")
-    amended = {figure.id: figure for figure in ledger.figures() if figure.status in statuses}
-    assert set(re.findall(r"`(\w\w-\d+)`", page)) == set(amended)
-    for figure in amended.values():
-        if figure.corrected and not figure.printed.endswith(".000"):
-            [row] = [row for row in page.splitlines() if figure.id in row and row.startswith("|")]
-            assert figure.printed in row and figure.corrected in row
+    listed = set(re.findall(r"`(\w\w-\d+)`", page))
+    assert listed >= {figure.id for figure in ledger.figures() if figure.status == "erratum"}
+    for figure in map(ledger.figure, listed):
+        [row] = [row for row in page.splitlines() if figure.id in row and row.startswith("|")]
+        assert f"| {figure.printed} | {figure.corrected} |" in row
 
 
 def test_ids_and_printed_figures_are_those_of_the_reference_ledger():

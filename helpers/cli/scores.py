@@ -8,9 +8,9 @@ from rich.table import Column, Table
 from helpers.cli.terminal import console
 from helpers.messages import counted
 from helpers.teaching.course import shown_id
-from helpers.teaching.grading.pipeline import Graded
-from helpers.teaching.grading.standings import Standing, by_person
-from helpers.teaching.lms.export import Exported
+from helpers.teaching.grades.student_grade import StudentGrade, by_person
+from helpers.teaching.pipeline.export import Exported
+from helpers.teaching.pipeline.grading import Graded
 
 WHOLE_CLASS_UP_TO = 40
 PAGES_LISTED_UP_TO = 12
@@ -18,7 +18,7 @@ REPAIRS_SHOWN = 3
 
 
 def print_scores(graded: Graded) -> None:
-    unit, rows, out = graded.unit, graded.standings, console()
+    course, unit, rows, out = graded.course, graded.outline, graded.grades, console()
     small = len(rows) <= WHOLE_CLASS_UP_TO
     shown = [row for row in rows if small or row.notes or not row.score]
     # Folded, not cut: a note may hold a line to be copied into the course file.
@@ -32,16 +32,19 @@ def print_scores(graded: Graded) -> None:
     counts = ", ".join(
         f"{count} {status}" for status, count in Counter(r.status for r in rows).items()
     )
-    handed_in = [row.student for row in rows if row.status != "missing"]
-    out.print(f"{counts}. {graded.run} of {len(handed_in)} notebooks had to be run.")
+    handed_in = [row.student for row in rows if row.result.attempt]
+    how = f"{graded.run} of {len(handed_in)} notebooks had to be run."
+    out.print(
+        f"{counts}. {'Graded from saved answers.' if graded.saved and not graded.run else how}"
+    )
     people = {row.student: row for row in by_person(rows)}
     for student, (before, after) in graded.changed.items():
         out.print(f"Changed: {_who(people[student])}, {_points(before)} to {_points(after)}")
-    out.print(f"\nGrades:   {_near(unit.course.grades(unit.name))}", soft_wrap=True)
-    report = unit.course.grades(unit.name).with_suffix(".html")
+    out.print(f"\nGrades:   {_near(course.grades(unit.name))}", soft_wrap=True)
+    report = course.grades(unit.name).with_suffix(".html")
     out.print(f"Report:   {_near(report)}", soft_wrap=True)
     for student in handed_in if len(handed_in) <= PAGES_LISTED_UP_TO else ["<student>"]:
-        out.print(f"Feedback: {_near(unit.course.feedback(unit.name, student))}", soft_wrap=True)
+        out.print(f"Feedback: {_near(course.feedback(unit.name, student))}", soft_wrap=True)
 
 
 def print_export(done: Exported) -> None:
@@ -61,7 +64,7 @@ def print_export(done: Exported) -> None:
     out.print(f"In {name}: {done.system.upload_steps}", soft_wrap=True)
 
 
-def _brief(row: Standing) -> str:
+def _brief(row: StudentGrade) -> str:
     """The note, without the tail of a long list of repairs."""
     text, unshown = row.note, [n.text for n in row.notes if n.level == "repair"][REPAIRS_SHOWN:]
     if len(unshown) < 2:
@@ -69,7 +72,7 @@ def _brief(row: Standing) -> str:
     return text.replace(" ".join(unshown), f"{len(unshown)} more repairs are in the report.")
 
 
-def _who(row: Standing) -> str:
+def _who(row: StudentGrade) -> str:
     key = shown_id(row.student)
     return _printable(key if row.name in key else f"{row.name} ({key})")
 

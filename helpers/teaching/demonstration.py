@@ -8,7 +8,7 @@ from pathlib import Path
 from helpers.errors import UserError
 from helpers.teaching.course import Course
 from helpers.teaching.distribution.copies import copy_course
-from helpers.teaching.grading.pipeline import Graded, grade
+from helpers.teaching.pipeline.grading import Graded, grade
 from helpers.teaching.release.publish import release
 from helpers.teaching.running import forkserver
 from helpers.teaching.simulation import simulate
@@ -24,13 +24,16 @@ def demonstrate(folder: Path | None, progress: Progress) -> Graded:
     course, handed_in = Course(folder), folder / "simulated"
     with progress(f"Releasing {UNIT}") as advance:
         release(course, [UNIT], on_progress=advance)
+    saved = not forkserver.confinement()
     with progress(f"Simulating {STUDENTS} students") as advance:
-        expected = simulate(course, UNIT, handed_in, students=STUDENTS, seed=1, on_progress=advance)
+        expected = simulate(
+            course, UNIT, handed_in, students=STUDENTS, seed=1, outputs=saved, on_progress=advance
+        )
     with progress("Grading") as advance:
-        # These notebooks are our own, so they may run where nothing can confine them.
-        confined = bool(forkserver.confinement())
-        graded = grade(course, UNIT, handed_in, confined=confined, on_progress=advance)
-    if {row.student: row.score for row in graded.standings} != expected:
+        graded = grade(
+            course, UNIT, handed_in, way="saved" if saved else "run", on_progress=advance
+        )
+    if {row.student: row.score for row in graded.grades} != expected:
         raise UserError(
             f"The scores in `{course.grades(UNIT)}` are not those planned in "
             f"`{handed_in / 'expected.csv'}`. `regcourse doctor` may say why."

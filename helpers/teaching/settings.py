@@ -5,12 +5,14 @@ import tomllib
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
+    NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
@@ -19,7 +21,6 @@ from pydantic import (
 )
 
 from helpers.errors import UserError, did_you_mean
-from helpers.teaching.running.job import Limits
 
 COURSE_FILE = "course.toml"
 BY_STUDENT = ("extensions", "days_late", "same_person")
@@ -31,14 +32,19 @@ class Section(BaseModel):
     )
 
 
-class Grading(Section):
+class Limits(Section):
+    """What one notebook may use."""
+
+    cell_seconds: PositiveFloat = 30
+    notebook_seconds: PositiveFloat = 120
+    memory_mb: PositiveInt = 2048
+    disk_mb: PositiveInt = 100
+    output_mb: PositiveFloat = 4
+    notebook_mb: PositiveFloat = 50
+
+
+class Grading(Limits):
     confine: bool = True
-    cell_seconds: PositiveFloat = Limits.cell_seconds
-    notebook_seconds: PositiveFloat = Limits.notebook_seconds
-    memory_mb: PositiveInt = Limits.memory_mb
-    disk_mb: PositiveInt = Limits.disk_mb
-    output_mb: PositiveFloat = Limits.output_mb
-    notebook_mb: PositiveFloat = Limits.notebook_mb
 
     @property
     def limits(self) -> Limits:
@@ -57,8 +63,6 @@ def _on_the_clock(value: Any) -> datetime:
         raise ValueError(example)
     if not isinstance(value, datetime):
         return datetime.combine(value, time(23, 59))
-    if value.tzinfo:
-        raise ValueError("leave out the time zone, and write the time as your LMS shows it")
     return value
 
 
@@ -82,7 +86,7 @@ class Override(Section):
     reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
-class Terms(Section):
+class UnitSettings(Section):
     """What holds for one unit. A student is named by any of their ids, or by their name."""
 
     due: Moment | None = None
@@ -93,26 +97,34 @@ class Terms(Section):
     days_late: dict[str, NonNegativeInt] = {}
     overrides: dict[str, Override] = {}
     groups: dict[str, list[str]] = {}
+    drop: list[str] = []
+    points: dict[str, NonNegativeFloat] = {}
+
+    def points_of(self, names: set[str], in_source: float) -> float:
+        """The points of the question that goes by these names."""
+        given = [points for name, points in self.points.items() if name in names]
+        return 0 if names & set(self.drop) else (given or [in_source])[0]
 
     @property
     def names_students(self) -> bool:
         return any((self.excused, self.extensions, self.days_late, self.overrides, self.groups))
 
 
-class Policy(Section):
+class GradesSection(Section):
     missing: Missing = "blank"
 
 
 class CourseSection(Section):
     units: list[str] | None = None
+    timezone: ZoneInfo | None = None
 
 
 class Settings(Section):
     course: CourseSection = CourseSection()
     grading: Grading = Grading()
-    grades: Policy = Policy()
+    grades: GradesSection = GradesSection()
     late: Late = Late()
-    units: dict[str, Terms] = {}
+    units: dict[str, UnitSettings] = {}
     same_person: dict[str, str] = {}
 
     @property
@@ -123,13 +135,17 @@ class Settings(Section):
 def _in_words(fault: Any) -> str:
     where, words = fault["loc"], fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "extra_forbidden":
-        known = (name for section in Section.__subclasses__() for name in section.model_fields)
+        known = (
+            name for kind in (*Section.__subclasses__(), Grading) for name in kind.model_fields
+        )
         hint = did_you_mean(where[-1], known)
         words = (
             "this belongs in another section."
             if f"`{where[-1]}`" in hint
             else f"there is no such setting.{hint}"
         )
+    elif fault["type"] == "zoneinfo_str":
+        words = 'name a region and a city, as in "America/New_York" or "Europe/Berlin"'
     elif fault["type"] == "missing":
         words = "this is needed"
     if isinstance(fault["input"], dict) and where[-2:-1] and where[-2] in BY_STUDENT:

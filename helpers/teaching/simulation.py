@@ -3,11 +3,12 @@
 import json
 import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 
 from helpers import cell_code
 from helpers.checking import Answer, Form
@@ -17,11 +18,17 @@ from helpers.checking.answers.number import Number
 from helpers.checking.answers.table import Table
 from helpers.errors import UserError
 from helpers.notebook.unit_files import PLACEHOLDER_ID
+from helpers.questions import Fit
 from helpers.teaching import cells, storage
+from helpers.teaching.autograde.execution import empty_job
 from helpers.teaching.course import Course
+from helpers.teaching.running import forkserver
+from helpers.teaching.running.pool import local_pool
 from helpers.teaching.unit import Unit
 
 SCAFFOLDING = re.compile(r"^(.*(BEGIN|END) SOLUTION|# hint\().*\n?", re.MULTILINE)
+NOT_GRADING = "__import__('os').environ.pop('NBGRADER_EXECUTION')"
+AT_A_TIME = 30
 CHANCE_OF_BLANK = 0.25  # among the answers that are not right
 
 
@@ -32,22 +39,56 @@ def simulate(
     *,
     students: int,
     seed: int,
+    outputs: bool = True,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, float]:
-    """Write `out/<student>/<unit>.ipynb` and `out/expected.csv`; give the expected scores."""
+    """Write `out/<student>/<unit>.ipynb` and `out/expected.csv`; give the expected scores.
+
+    With `outputs`, each notebook is run as its student would run it before saving.
+    """
     unit = Unit(course, course.unit_named(name))
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UserError(f"`{out}` is not empty. Name a new folder; nothing was changed.")
-    expected = {}
-    for number in range(1, students + 1):
-        student = SimulatedStudent(unit, f"sim{seed}-{number:0{len(str(students))}}")
-        storage.write(
-            out / student.id / unit.notebook_name, storage.notebook_bytes(student.notebook)
+    if len(unit.notebooks) > 1:
+        raise UserError(
+            f"`{unit.name}` has several notebooks. Only a unit of one can be simulated."
         )
-        expected[student.id] = round(student.score, 6)
-        on_progress(number, students)
-    storage.write_csv(out / "expected.csv", [("student", "score"), *expected.items()])
+    ids = [f"sim{seed}-{number:0{len(str(students))}}" for number in range(1, students + 1)]
+    expected = {}
+    for start in range(0, students, AT_A_TIME):
+        simulated = [
+            SimulatedStudent(unit, student_id) for student_id in ids[start : start + AT_A_TIME]
+        ]
+        if outputs:
+            run_as_student(unit, [student.notebook for student in simulated])
+        for student in simulated:
+            storage.write(
+                out / student.id / unit.notebook_name, cells.notebook_bytes(student.notebook)
+            )
+            expected[student.id] = round(student.score, 6)
+        on_progress(len(expected), students)
+    storage.write(
+        out / "expected.csv", storage.csv_bytes([("student", "score"), *expected.items()])
+    )
     return expected
+
+
+def run_as_student(unit: Unit, notebooks: Sequence[NotebookNode]) -> None:
+    """Give our own notebooks the outputs that Run All gives in a student's copy of the release."""
+    job = empty_job(
+        unit.course, unit.outline, unit.release_files, (), bool(forkserver.confinement())
+    )
+    code = [cells.code_cells(notebook) for notebook in notebooks]
+    with local_pool() as pool:
+        runs = [
+            pool.submit(replace(job, cells=(NOT_GRADING, *(c.source for c in each))))
+            for each in code
+        ]
+        for each, run in zip(code, runs, strict=True):
+            for number, (cell, done) in enumerate(
+                zip(each, run.result()[1:], strict=True), start=1
+            ):
+                cell.outputs, cell.execution_count = from_dict(done.outputs), number
 
 
 def solved(unit: Unit, student_id: str) -> NotebookNode:
@@ -119,7 +160,11 @@ class SimulatedStudent:
                 continue
             code = _literal(mistake.values[0], key.form)
             if isinstance(mistake.values[0], Model):
-                declared = next(m for m in exercise.mistakes if m.name == mistake.name)
+                declared = next(
+                    m
+                    for m in exercise.mistakes
+                    if (m.name, m.message) == (mistake.name, mistake.message)
+                )
                 code = self._refit(name, declared.value, spec.called)
             typed += [(f"{name} = {code}", mistake.credit)] if code else []
         return typed
@@ -128,9 +173,8 @@ class SimulatedStudent:
         """The call that fits a mistaken model, where that is a formula on the data as dealt."""
         data = self._unit.data(name, self.id)
         model = self._unit.assignment.exercises[name].evaluate(mistake, data)[0].model
-        frame = getattr(model.data, "frame", None)
-        plain = type(model).__name__ == "OLS" and frame is not None and data.equals(frame)
-        if not plain:
+        frame = model.sample.frame if isinstance(model, Fit) else getattr(model.data, "frame", None)
+        if type(model).__name__ not in ("OLS", "Fit") or frame is None or not data.equals(frame):
             return None
         given = (c.source for c in self.notebook.cells if cells.role(c) == "given")
         known = {*data.columns, "C", "I", "Treatment", "Sum"}.union(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers.teaching.grading.pipeline import grade
+from helpers.teaching.pipeline.grading import grade
 from tests.small_course import UNIT, hand_in
 from tests.support import read_rows
 

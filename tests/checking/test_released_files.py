@@ -76,7 +76,7 @@ def test_of_a_private_file_only_what_can_be_dealt_is_released(course, tmp_path, 
     with_private_file(course, name)
     monkeypatch.chdir(folder := released(course, tmp_path / "out"))
     unit = Unit(course, UNIT)
-    assert {*unit.release_files, *unit.grading_files} == {"keys.json", f"{UNIT}.ipynb"}
+    assert {*unit.release_files, *unit.kernel_files} == {"keys.json", f"{UNIT}.ipynb"}
     pool = read_keys(folder).pool.frame()
     assert (list(pool), len(pool)) == (["salary", "dept"], 42)
     for student in ("ann", "bo"):

@@ -14,7 +14,7 @@ from helpers.teaching.course import Course
 from helpers.teaching.distribution import original
 from helpers.teaching.distribution.update import update
 from helpers.teaching.distribution.update_report import in_words
-from helpers.teaching.grading.pipeline import grade
+from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.release.publish import check_releases
 from tests.small_course import UNIT, edit_exercises, edit_source, hand_in
 

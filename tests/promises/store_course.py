@@ -8,7 +8,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from helpers.teaching.grading.pipeline import grade
+from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.lms.export import export
 from helpers.teaching.marking import cases
 from helpers.teaching.marking.sheet import Pile, Sheet

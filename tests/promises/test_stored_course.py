@@ -18,7 +18,7 @@ from helpers.teaching.adapter import marks
 from helpers.teaching.adapter.gradebook import open_gradebook
 from helpers.teaching.adapter.marks import HandMark
 from helpers.teaching.course import Course
-from helpers.teaching.grading.pipeline import grade, is_current
+from helpers.teaching.pipeline.grading import grade, is_current
 from helpers.teaching.lms.export import export
 from helpers.teaching.unit import Unit
 from tests.support import ROOT

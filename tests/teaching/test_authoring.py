@@ -6,7 +6,7 @@ import pytest
 from helpers.errors import UserError
 from helpers.teaching.authoring.new_unit import new_unit
 from helpers.teaching.course import Course
-from helpers.teaching.grading.pipeline import grade
+from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.release.publish import release
 from tests.small_course import UNIT, cell, edit_source, hand_in
 from tests.support import ROOT, regcourse
@@ -52,6 +52,6 @@ def test_the_first_question_page_can_be_followed(tmp_path):
     # From R: coef(lm(mark ~ hours + sleep)) and coef(lm(mark ~ hours)).
     hand_in(course, tmp_path / "real", "right", unit, slope_answer="slope = 2.47")
     hand_in(course, tmp_path / "real", "wrong", unit, slope_answer="slope = 4.05")
-    right, wrong = grade(course, unit, tmp_path / "real").standings
+    right, wrong = grade(course, unit, tmp_path / "real").grades
     assert (right.score, wrong.score) == (2, 1)
     assert wrong.result.questions["slope"].verdict.mistake == "left_out_sleep"

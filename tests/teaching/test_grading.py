@@ -17,7 +17,7 @@ from helpers.errors import UserError
 from helpers.teaching.adapter.gradebook import database_url
 from helpers.teaching.course import Course
 from helpers.teaching.distribution.copies import fill_work_folder
-from helpers.teaching.grading.pipeline import grade
+from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.release.publish import release
 from helpers.teaching.running import forkserver
 from helpers.teaching.simulation import simulate

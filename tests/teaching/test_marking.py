@@ -13,7 +13,7 @@ from nbgrader.api import Gradebook
 from helpers.teaching.adapter import marks
 from helpers.teaching.adapter.gradebook import database_url, open_gradebook
 from helpers.teaching.course import Course
-from helpers.teaching.grading.pipeline import grade
+from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.marking.comments import CommentBank
 from helpers.teaching.marking.page import marking_page
 from helpers.teaching.marking.sheet import Pile, Sheet

@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers.teaching.grading.pipeline import grade
+from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.simulation import simulate
 from tests.support import UNITS, course_with, read_scores
 

@@ -41,7 +41,7 @@ def command(
     with progress("Exporting"):
         from helpers.cli.scores import print_export
         from helpers.teaching.course import Course
-        from helpers.teaching.lms.export import export
+        from helpers.teaching.pipeline.export import export
 
         done = export(
             Course(course),

@@ -9,7 +9,8 @@ from helpers.cli.terminal import CourseOption, UnitArgument, console, progress
 def command(
     unit: UnitArgument,
     submissions: Annotated[
-        Path | None, typer.Argument(metavar="[ZIP or DIR]", help="Default: what is in submitted/.")
+        Path | None,
+        typer.Argument(metavar="[ZIP, DIR or NOTEBOOK]", help="Default: what is in submitted/."),
     ] = None,
     roster: Annotated[
         Path | None,
@@ -24,29 +25,38 @@ def command(
     rerun: Annotated[
         bool, typer.Option("--rerun", help="Run unchanged notebooks again too.")
     ] = False,
+    saved: Annotated[
+        bool, typer.Option("--saved", help="Run no code: grade the answers as they were saved.")
+    ] = False,
+    # nbgrader's commands and Formgrader's buttons use these two.
+    student: Annotated[list[str] | None, typer.Option(hidden=True)] = None,
+    as_before: Annotated[bool, typer.Option("--as-before", hidden=True)] = False,
     course: CourseOption = Path(),
 ) -> None:
     """Collect, run and score submissions, and write the feedback.
 
     The zip is the download of Canvas, Moodle, Blackboard or Brightspace, as it came.
-    Only what has changed is run again. Marks and comments are kept.
+    Where code cannot be confined, as on macOS and Windows, saved answers are graded.
+    Only what has changed is graded again. Marks and comments are kept.
 
     Example: regcourse grade 05-f-tests submissions.zip
     """
     from helpers.teaching.running import forkserver
 
-    if not scheduler:
+    if submissions and not (scheduler or saved):
         forkserver.warm_up()
     with progress("Grading") as advance:
         from helpers.cli.scores import print_scores
         from helpers.teaching.course import Course
-        from helpers.teaching.grading.pipeline import grade
+        from helpers.teaching.pipeline.grading import grade
 
         graded = grade(
             Course(course),
             unit,
             submissions,
             roster=roster,
+            way="saved" if saved else "as before" if as_before else "run",
+            students=student or None,
             jobs=jobs,
             scheduler=scheduler,
             rerun=rerun,

@@ -11,6 +11,7 @@ def command(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
     students: Annotated[int, typer.Option(min=1, max=100_000, help="How many.")] = 20,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same class.")] = 1,
+    outputs: Annotated[bool, typer.Option(help="Run each notebook, and save its outputs.")] = True,
     course: CourseOption = Path(),
 ) -> None:
     """Write a simulated class's notebooks and expected scores.
@@ -21,5 +22,13 @@ def command(
         from helpers.teaching.course import Course
         from helpers.teaching.simulation import simulate
 
-        simulate(Course(course), unit, out, students=students, seed=seed, on_progress=advance)
+        simulate(
+            Course(course),
+            unit,
+            out,
+            students=students,
+            seed=seed,
+            outputs=outputs,
+            on_progress=advance,
+        )
     console().print(f"Wrote {students} simulated notebooks and expected.csv to {out}.")

@@ -1,1 +1,1 @@
-"""All that touches nbgrader. `tests/teaching/test_nbgrader.py` holds the contract."""
+"""All that depends on nbgrader. `tests/teaching/test_nbgrader.py` holds the contract."""

@@ -10,7 +10,6 @@ from nbgrader.preprocessors import (
     ComputeChecksums,
     LockCells,
 )
-from nbgrader.utils import compute_checksum
 
 from helpers.teaching import cells
 
@@ -51,14 +50,6 @@ def without_solutions(notebook: NotebookNode, stubs: Mapping[int, str]) -> Noteb
 
 def without_hidden_tests(notebook: NotebookNode) -> NotebookNode:
     return _with_checksums(ClearHiddenTests().preprocess(notebook, {})[0])
-
-
-def as_released(cell: NotebookNode) -> bool:
-    """Whether a cell still matches the checksum of whichever release it came from."""
-    try:
-        return bool(cell.metadata.nbgrader.checksum == compute_checksum(cell))
-    except (AttributeError, KeyError, TypeError, ValueError):
-        return False
 
 
 def _with_checksums(notebook: NotebookNode) -> NotebookNode:

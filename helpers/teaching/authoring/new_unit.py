@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import nbformat
+
 from helpers.errors import UserError
 from helpers.teaching import storage
 from helpers.teaching.course import Course, require_unit_name
@@ -17,10 +19,10 @@ def new_unit(course: Course, name: str) -> Path:
             raise UserError(
                 f"`source/{taken.name}` exists already. Choose another name; nothing was changed."
             )
-    notebook = storage.read_notebook(STARTER / "notebook.json")
+    notebook = nbformat.read(STARTER / "notebook.json", 4)
     notebook.cells[0].source = f"# {name}"
     files = {
-        f"{name}.ipynb": storage.notebook_bytes(notebook),
+        f"{name}.ipynb": f"{nbformat.writes(notebook)}\n".encode(),
         "exercises.py": (STARTER / "exercises.py").read_bytes(),
     }
     storage.replace_folder(course.source(name), files)

@@ -1,1 +1,1 @@
-"""Learning management systems: their downloads, their gradebook files, and who is who."""
+"""How each learning management system names its downloads and writes its gradebook."""

@@ -1,12 +1,12 @@
 """Blackboard: a flat zip of `<title>_<username>_attempt_<time>_<file>`, with a receipt each."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
-from helpers.teaching.grading.uploads import Upload
 from helpers.teaching.lms.names import plain_text, read_time
 from helpers.teaching.lms.system import Entry, System, text_of
 from helpers.teaching.lms.table import Column, Table, read_number
+from helpers.teaching.uploads import Upload
 
 ENTRY = re.compile(
     r"(?P<lead>[^/]+?_[^/]+?)_attempt_(?P<attempt>(?P<day>\d{4}-\d\d-\d\d)-(?P<clock>\d\d-\d\d-\d\d))"
@@ -23,9 +23,11 @@ class Blackboard(System):
     name = "Blackboard"
     joins_by = "username"
     lasting_id = True
-    upload_steps = "Grade Centre > Work Offline > Upload."
+    upload_steps = (
+        "Grade Centre > Work Offline > Upload, or in Ultra, Gradebook > Upload Gradebook."
+    )
 
-    def entries(self, files: Sequence[Upload]) -> Iterator[Entry]:
+    def entries(self, files: Sequence[Upload], known_ids: Container[str] = ()) -> Iterator[Entry]:
         named = [(file, found) for file in files if (found := ENTRY.fullmatch(file.name))]
         receipts = {file.name: text_of(file) for file, found in named if not found["file"]}
         # Title and username may both hold underscores: only a receipt says where they part.

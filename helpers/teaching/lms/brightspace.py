@@ -2,22 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import datetime
 
-from helpers.teaching.grading.uploads import Upload
 from helpers.teaching.lms.names import name_key, plain_text, read_time
 from helpers.teaching.lms.system import FEEDBACK_FILE, Entry, System, text_of
 from helpers.teaching.lms.table import Column, Table, read_number
+from helpers.teaching.uploads import Upload
 
 IN_FOLDER = re.compile(
     r"(?P<prefix>(?P<id>\d+)-\d+ - (?P<name>[^/]+) - (?P<time>[^/\\]+?\d[^/\\]*)[/\\])(?P<file>.+)",
     re.DOTALL,
 )
 FLAT = re.compile(
-    r"(?P<prefix>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<time>[^/-]+\d\s?[AP]M) - )(?P<file>[^/]+)"
+    r"(?P<prefix>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<time>[^/-]*\d{4}[^/-]+?) - )(?P<file>[^/]+)"
 )
-CLOCK = re.compile(r"(?<=\d{4})[,\s]+(\d\d?)[:_ ]?(\d\d)\s?([AP]M)?$", re.IGNORECASE)
+CLOCK = re.compile(r"(?<=\d{4})[,\s]+(\d\d?)[:_ h.]?(\d\d)\s?([AP]\.?\s?M)?\.?$", re.IGNORECASE)
 ASSIGNMENT = re.compile(
     r"(.*) Points Grade\s*(?:<.*?Max.?Points:\s*([\d.,]+).*>|<.*>)?", re.DOTALL | re.IGNORECASE
 )
@@ -31,7 +31,7 @@ class Brightspace(System):
         "assignment's Add Feedback Files."
     )
 
-    def entries(self, files: Sequence[Upload]) -> Iterator[Entry]:
+    def entries(self, files: Sequence[Upload], known_ids: Container[str] = ()) -> Iterator[Entry]:
         matches = ((f, IN_FOLDER.fullmatch(f.name) or FLAT.fullmatch(f.name)) for f in files)
         named = [(file, found) for file, found in matches if found]
         index = "".join(text_of(file) for file in files if file.name == INDEX) if named else ""
@@ -66,7 +66,9 @@ class Brightspace(System):
 
 def _time(text: str) -> datetime | None:
     """`Oct 4, 2026 926 PM` lacks the colon that would make it a time."""
-    spelled, found = CLOCK.subn(r" \1:\2 \3", text)
+    spelled, found = CLOCK.subn(
+        lambda t: f" {t[1]}:{t[2]} " + re.sub(r"\W", "", t[3] or ""), text.strip()
+    )
     return read_time(spelled) if found else None
 
 

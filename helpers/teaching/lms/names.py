@@ -36,12 +36,15 @@ def loose_id(text: str) -> str:
 
 
 def read_time(text: str) -> datetime | None:
-    """A time on the local clock. None where the order of day and month would be a guess."""
+    """A time on the system's own clock. None where the order of day and month would be a guess."""
     if MONTH.search(text) and re.search(r"\d{4}", text):
         with suppress(ValueError, OverflowError):
-            time = parser.parse(text)
-            return time.astimezone().replace(tzinfo=None) if time.tzinfo else time
+            return parser.parse(text, ignoretz=True)
     return None
+
+
+def when(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y, %H:%M %Z}".strip()
 
 
 def plain_text(markup: str) -> str:

@@ -12,7 +12,14 @@ from helpers.teaching.lms.canvas import Canvas
 from helpers.teaching.lms.moodle import Moodle
 from helpers.teaching.lms.names import name_key, squashed
 from helpers.teaching.lms.system import System, Timing
-from helpers.teaching.lms.table import FIRST_NAME, ID_HEADINGS, LAST_NAME, NAME_HEADINGS, Table
+from helpers.teaching.lms.table import (
+    FIRST_NAME,
+    ID_HEADINGS,
+    IN_ENGLISH,
+    LAST_NAME,
+    NAME_HEADINGS,
+    Table,
+)
 
 # Canvas comes last, because its names are the least distinctive.
 SYSTEMS = {system.name: system for system in (Moodle(), Brightspace(), Blackboard(), Canvas())}
@@ -21,8 +28,12 @@ NOBODY = {"", "total", "totals", "sum", "average", "mean", "median"}
 ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
+def system_named(name: str) -> System:
+    return SYSTEMS.get(name, NO_SYSTEM)
+
+
 @dataclass(frozen=True)
-class Listed:
+class RosterRow:
     """One student's row."""
 
     row: int
@@ -32,7 +43,7 @@ class Listed:
     timing: Timing | None
 
 
-def _is_nobody(row: Listed) -> bool:
+def _is_nobody(row: RosterRow) -> bool:
     """A row of totals, or one that is blank where a student would be named."""
     return all(squashed(text) in NOBODY for text in (row.name, *row.ids.values()))
 
@@ -51,7 +62,7 @@ class Roster:
         if not self._id_columns:
             raise table.refusal(
                 "has names but no column of ids, such as `ID`, `Username` or `Email address`. "
-                "Download the gradebook with one."
+                f"Download the gradebook with one. {IN_ENGLISH}"
             )
         rows = (self._read(row) for row in table.body if self.system.is_student(table, row))
         self.students = [row for row in rows if not _is_nobody(row)]
@@ -65,7 +76,7 @@ class Roster:
             student.name for student in self.students
         )
 
-    def _read(self, row: int) -> Listed:
+    def _read(self, row: int) -> RosterRow:
         table = self.table
         # Brightspace puts `#` before ids, and a spreadsheet's user an apostrophe, to keep zeros.
         ids = {kind: table.at(row, at).lstrip("#'") for kind, at in self._id_columns.items()}
@@ -79,7 +90,7 @@ class Roster:
             ids["participant"] = re.sub(r"\D", "", ids["participant"])
         family, _, given = table.get(row, *NAME_HEADINGS).partition(",")
         name = f"{table.get(row, *FIRST_NAME)} {table.get(row, *LAST_NAME)}".strip()
-        return Listed(
+        return RosterRow(
             row,
             name=unicodedata.normalize("NFC", " ".join((name or f"{given} {family}").split())),
             ids={kind: value for kind, value in ids.items() if value not in ("", "-")},
@@ -88,7 +99,7 @@ class Roster:
         )
 
     def _require_sound_rows(self) -> None:
-        table, first = self.table, dict[tuple[str, str], Listed]()
+        table, first = self.table, dict[tuple[str, str], RosterRow]()
         named = sum(bool(student.name) for student in self.students) > len(self.students) / 2
         for student in self.students:
             if not student.ids or (named and not student.name and len(student.ids) == 1):

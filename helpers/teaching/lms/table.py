@@ -23,11 +23,17 @@ FIRST_NAME, LAST_NAME = ("firstname", "givenname"), ("lastname", "surname", "fam
 ROWS_ABOVE_HEADING = 20
 MAX_ROWS = 50_000
 NUMBER = re.compile(r"(-?\d+(?:[., ]\d{3})*)(?:[.,](\d+))?([Ee][-+]?\d\d?)?")
+PLAIN_NUMBER = re.compile(r"(-?\d+)(?:[.,](\d+))?([Ee][-+]?\d\d?)?")
+IN_ENGLISH = (
+    "If its headings are not in English, set the LMS's language to English and download it again."
+)
 
 
-def read_number(text: str) -> float | None:
-    """`20`, `20.00`, `20,00` or `1,000.00`. No system writes points with three decimals."""
-    found = NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip())
+def read_number(text: str, *, grouped: bool = True) -> float | None:
+    """`20`, `20.00`, `20,00` or `1,000.00`. Unless digits are `grouped`, `20.000` is twenty."""
+    found = (NUMBER if grouped else PLAIN_NUMBER).fullmatch(
+        unicodedata.normalize("NFKC", text).strip()
+    )
     if not found:
         return None
     return float(f"{re.sub('[., ]', '', found[1])}.{found[2] or 0}{found[3] or ''}")
@@ -61,8 +67,7 @@ class Table:
             first = ", ".join(next((row for row in self.rows if any(row)), []))[:80]
             raise self.refusal(
                 f"has no column of students' ids, such as `ID`, `Username` or `Email address`. It "
-                f"begins `{first}`. Download the gradebook from your LMS, with its language set to "
-                "English."
+                f"begins `{first}`. {IN_ENGLISH}"
             )
         self.top = hits.index(max(hits))
         self.header = [unicodedata.normalize("NFKC", cell).strip() for cell in self.rows[self.top]]
@@ -108,7 +113,7 @@ class Table:
         cells = (
             self.at(row, position) for row in self.body for position in range(len(self.header))
         )
-        return "," if any(re.fullmatch(r"\d+,\d\d?", cell) for cell in cells) else "."
+        return "," if any(re.fullmatch(r"\d+,\d\d?|\d+,0+", cell) for cell in cells) else "."
 
     def number(self, points: float) -> str:
         return f"{points:.2f}".replace(".", self.decimal_mark)

@@ -14,8 +14,8 @@ from helpers.checking.answers.choice import Choice
 from helpers.checking.answers.function import Outputs
 from helpers.checking.answers.number import Number
 from helpers.checking.answers.table import Table
-from helpers.teaching.grading.standings import Standing
-from helpers.teaching.unit import Question, Unit
+from helpers.teaching.grades.student_grade import StudentGrade
+from helpers.teaching.outline import Outline, Question
 
 FEWEST_FOR_CORRELATION = 5
 FREQUENT_SHARE = 0.02
@@ -52,35 +52,34 @@ class Item:
         return math.tanh(centre - half), math.tanh(centre + half)
 
 
-def attempted(row: Standing) -> bool:
+def attempted(row: StudentGrade) -> bool:
     return any(
         result.prose or (result.verdict and result.verdict.outcome != "unattempted")
         for result in row.result.questions.values()
     )
 
 
-def named_mistakes(unit: Unit, rows: Sequence[Standing]) -> list[Finding]:
+def named_mistakes(unit: Outline, rows: Sequence[StudentGrade]) -> list[Finding]:
     found = []
     for question, judged in _judged(unit, rows):
         messages = defaultdict(list)
         for verdict, _ in judged:
             if verdict.mistake:
                 messages[verdict.mistake].append(verdict.message)
-        # A verdict on a function also quotes the student's own output; the declaration does not.
-        declared = {m.name: m.message for m in unit.assignment.exercises[question.name].mistakes}
+        # A verdict on a function starts with the student's own output, so show the commonest.
         found += [
-            Finding(question, name, declared.get(name, told[0]), len(told), len(judged))
+            Finding(question, name, Counter(told).most_common(1)[0][0], len(told), len(judged))
             for name, told in messages.items()
         ]
     return sorted(found, key=lambda finding: -finding.count)
 
 
-def unnamed_answers(unit: Unit, rows: Sequence[Standing]) -> list[Finding]:
+def unnamed_answers(unit: Outline, rows: Sequence[StudentGrade]) -> list[Finding]:
     """Wrong answers that several students share. In part B equal values would mean nothing."""
     found = []
     for question, judged in _judged(unit, rows):
-        form = unit.keys_file.forms[question.name]
-        same_for_all = not unit.assignment.data[question.name].rows or form.kind == "function"
+        form = unit.forms[question.name]
+        same_for_all = not question.own_sample or form.kind == "function"
         groups: dict[Hashable, list[tuple[str, str]]] = defaultdict(list)
         for verdict, answer in judged:
             if verdict.outcome == "malformed":
@@ -99,7 +98,7 @@ def unnamed_answers(unit: Unit, rows: Sequence[Standing]) -> list[Finding]:
 
 
 def _judged(
-    unit: Unit, rows: Sequence[Standing]
+    unit: Outline, rows: Sequence[StudentGrade]
 ) -> Iterator[tuple[Question, list[tuple[Verdict, Answer | None]]]]:
     for name, question in unit.questions.items():
         if question.kind == "exercise":
@@ -124,7 +123,7 @@ def _as_asked(answer: Answer, form: Form) -> Hashable:
     return answer.text(form).casefold() if isinstance(answer, Choice) else None
 
 
-def items(unit: Unit, rows: Sequence[Standing]) -> list[Item]:
+def items(unit: Outline, rows: Sequence[StudentGrade]) -> list[Item]:
     """Each question's difficulty, and its correlation with the rest of the assignment.
 
     A half-marked question is left out of both: its blanks have their zeros before the other

@@ -7,25 +7,18 @@ from urllib.parse import quote
 import numpy as np
 
 from helpers.teaching import storage
-from helpers.teaching.course import shown_id
-from helpers.teaching.grading.standings import Standing
+from helpers.teaching.course import Course, shown_id
+from helpers.teaching.grades.student_grade import StudentGrade
+from helpers.teaching.outline import Outline
 from helpers.teaching.pages import class_statistics, templates
-from helpers.teaching.unit import HEADING, Question, Unit
 
 
-def question_title(unit: Unit, question: Question) -> str:
-    """The heading of the prompt. A plain nbgrader question may have none of its own."""
-    headings = HEADING.findall(question.prompt)
-    return headings[-1] if headings and question.name in unit.assignment.labels else question.label
-
-
-def write_report(unit: Unit, standings: Sequence[Standing]) -> Path:
+def write_report(course: Course, unit: Outline, grades: Sequence[StudentGrade]) -> Path:
     """Write `grades/<unit>.html`, one page that needs no network."""
-    course = unit.course
     # Untouched notebooks would make every question look harder, and more discriminating.
-    took_part = [row for row in standings if class_statistics.attempted(row)]
+    took_part = [row for row in grades if class_statistics.attempted(row)]
     scores = [score for row in took_part if (score := row.score) is not None]
-    out_of = sum(question.points for question in unit.questions.values())
+    out_of = unit.points
 
     def feedback_link(student: str) -> str:
         return "../" + quote(
@@ -34,10 +27,10 @@ def write_report(unit: Unit, standings: Sequence[Standing]) -> Path:
 
     page = templates.get_template("report.html").render(
         unit=unit,
-        handed_in=[row for row in standings if row.status != "missing"],
-        missing=[row for row in standings if row.status == "missing"],
-        attention=[row for row in standings if row.status == "needs-attention"],
-        noted=[row for row in standings if row.status in ("graded", "repaired") and row.notes],
+        handed_in=[row for row in grades if row.status != "missing"],
+        missing=[row for row in grades if row.status == "missing"],
+        attention=[row for row in grades if row.status == "needs-attention"],
+        noted=[row for row in grades if row.status in ("graded", "repaired") and row.notes],
         mistakes=class_statistics.named_mistakes(unit, took_part),
         unnamed=class_statistics.unnamed_answers(unit, took_part),
         items=class_statistics.items(unit, took_part),
@@ -45,7 +38,7 @@ def write_report(unit: Unit, standings: Sequence[Standing]) -> Path:
         out_of=out_of,
         quartiles=np.quantile(scores, [0.25, 0.5, 0.75]).tolist() if scores else None,
         histogram=class_statistics.histogram(scores, out_of),
-        titles={name: question_title(unit, question) for name, question in unit.questions.items()},
+        titles={name: question.title for name, question in unit.questions.items()},
         shown_id=shown_id,
         feedback_link=feedback_link,
     )

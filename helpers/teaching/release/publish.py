@@ -14,7 +14,8 @@ from helpers.teaching.release import lint, proofreading
 from helpers.teaching.release.rehearsal import rehearse
 from helpers.teaching.release.trial import QUICK_SAMPLES, try_samples
 from helpers.teaching.running.pool import local_pool
-from helpers.teaching.unit import Unit
+from helpers.teaching.unit import Unit, keys
+from helpers.teaching.outline import save_outline
 
 @dataclass(frozen=True)
 class Report:
@@ -49,26 +50,35 @@ def release(
 
 
 def register(unit: Unit) -> None:
-    with open_gradebook(unit.course.gradebook, unit.name) as book:
-        book.register(unit.master)
+    """Keep the unit's outline for grading, and tell nbgrader of its cells."""
+    save_outline(unit.course, unit.outline, unit.kernel_files)
+    with open_gradebook(unit.course.gradebook, unit.name) as tables:
+        tables.register(unit.outline)
+
+
+def require_no_lint(unit: Unit) -> None:
+    _refuse(unit, lint.faults(unit))
+    unit.questions  # noqa: B018 (checks the names in the course file)
+    try:
+        unit.outline  # noqa: B018 (evaluates every exercise once)
+    except UserError as error:
+        _refuse(unit, [str(error)])
 
 
 def gate(unit: Unit, samples: int = QUICK_SAMPLES) -> list[str]:
     """Refuse a unit with all its faults in one message, or give the remarks on one that passes."""
-    _refuse(unit, lint.faults(unit))
-    try:
-        unit.release_files  # noqa: B018 (evaluates every exercise once)
-    except UserError as error:
-        _refuse(unit, [str(error)])
-    _refuse(unit, proofreading.faults(unit))
+    require_no_lint(unit)
+    notebooks = {unit.prefix(notebook): notebook for notebook in unit.notebooks}
+    _refuse(unit, [at + fault for at, n in notebooks.items() for fault in proofreading.faults(n)])
     with local_pool() as pool:
-        rehearsal_faults = rehearse(unit, pool)
+        rehearsals = {at: rehearse(unit, notebook, pool) for at, notebook in notebooks.items()}
         findings = try_samples(unit, samples)
-        _refuse(unit, findings.faults + rehearsal_faults())
-    known = {*unit.release_files, unit_files.EXERCISES}
-    stray = [name for name, _ in files_in(unit.folder) if name not in known]
-    left_out = [f"Left out, since `files=` does not name it: `{name}`." for name in stray]
-    return findings.remarks + proofreading.remarks(unit) + left_out
+        _refuse(unit, findings.faults + [at + f for at, faults in rehearsals.items() for f in faults()])
+    known = {*unit.release_files, *unit.assignment.files, unit_files.EXERCISES}
+    why = "it may hold answers" if unit.is_plain else "`files=` does not name it"
+    left_out = [f"Left out, since {why}: `{n}`." for n, _ in files_in(unit.folder) if n not in known]
+    declared = [] if unit.is_plain else [*proofreading.remarks(notebooks[""]), *keys.remarks(unit.assignment)]
+    return findings.remarks + declared + left_out
 
 
 def _refuse(unit: Unit, faults: list[str]) -> None:
@@ -85,6 +95,8 @@ def staleness(unit: Unit) -> str | None:
         return f"The source of `{unit.name}` has been edited since it was released."
     wanted = unit.release_files
     held = {name: path.read_bytes() for name, path in files_in(folder)}
+    if not unit.is_plain and keys.release_is_current(unit.assignment, unit.keys_file, folder):
+        held[unit_files.KEYS] = wanted[unit_files.KEYS]  # an earlier format may say the same
     differing = sorted(name for name in {*wanted, *held} if wanted.get(name) != held.get(name))
     if not differing:
         return None

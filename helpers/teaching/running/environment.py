@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 FAILURE = "failure.txt"  # in its scratch folder, a kernel says why it could not start
 PASSED_ON = (
     "PATH",
@@ -19,6 +21,7 @@ PASSED_ON = (
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 FIXED = {
     **ONE_THREAD,
+    **dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student"),
     "MALLOC_ARENA_MAX": "2",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "NBGRADER_EXECUTION": "autograde",
@@ -35,5 +38,4 @@ def clean_environment(home: Path) -> dict[str, str]:
 
 def font_cache() -> dict[str, str]:
     """Where matplotlib keeps its list of fonts, which takes seconds to make."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return {"MPLCONFIGDIR": str(cache / "regcourse" / "matplotlib")}
+    return {"MPLCONFIGDIR": str(user_cache_path("regcourse") / "matplotlib")}

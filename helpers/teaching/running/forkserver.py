@@ -70,11 +70,6 @@ def warm_up() -> None:
         fork_server()
 
 
-def stop_kernels() -> None:
-    if _server:
-        _server.stop()
-
-
 def confinement() -> list[str]:
     """The mechanisms that will confine student code here; none if they would not be enough."""
     found = fork_server().ask("mechanisms") if CAN_FORK else []

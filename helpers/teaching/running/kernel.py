@@ -1,8 +1,8 @@
 """One kernel in a scratch folder: start it, run a cell within its limits, and stop it."""
 
-import os
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +16,8 @@ from jupyter_client.manager import KernelManager
 from helpers.errors import UserError
 from helpers.teaching.running import forkserver
 from helpers.teaching.running.environment import FAILURE, clean_environment, font_cache
-from helpers.teaching.running.job import CellRun, Incident, Job
+from helpers.teaching.running.job import GUEST, TEST_REPORT, CellRun, Incident, Job
+from helpers.teaching.running.meter import Stopwatch, is_overfull
 from helpers.teaching.running.outputs import Budget, Collector
 from helpers.teaching.running.provisioner import ForkProvisioner
 
@@ -25,8 +26,9 @@ WATCH_SECONDS = 0.25
 START_SECONDS = 120
 SECONDS_TO_HEED_INTERRUPT = 3
 MAX_MESSAGE_BYTES = 256 << 20
-MAX_FILES = 5_000
-SETTLE_IN = "__import__('helpers.teaching.running.guest', fromlist=['']).settle_in()"
+# Where kernels are not forked, this keeps the time for imports out of the first cell's limit.
+PRELOAD = "__import__('helpers.teaching.running.preload', fromlist=['']).libraries()"
+interrupted = threading.Event()  # set by Ctrl+C
 
 _context = zmq.Context()
 _context.setsockopt(zmq.RECONNECT_IVL, 10)  # we connect before the kernel listens
@@ -93,26 +95,33 @@ class Kernel:
                 raise UserError("\n".join(["A kernel could not be started.", *why]))
             self._client.kernel_info()
         self.alive = True
-        self.run(SETTLE_IN, START_SECONDS, Budget(0), silent=True)
+        self._pid = getattr(self._manager.provisioner, "pid", None) if forkserver.CAN_FORK else None
+        self.stopwatch = Stopwatch(self._pid)
+        self.run(f"{GUEST}.settle_in(); {PRELOAD}", START_SECONDS, Budget(0), silent=True)
 
     def run(self, code: str, seconds: float, budget: Budget, *, silent: bool = False) -> CellRun:
         """Run one cell. Afterwards `alive` says whether the kernel can run another."""
         collector = Collector(budget)
         request = self._client.execute(code, silent, allow_stdin=False, stop_on_error=False)
-        self._deadline = time.monotonic() + seconds
+        self._deadline = self.stopwatch.read() + seconds
         self._incident: Incident | None = None
         self._watched = time.monotonic()
         while message := self._answer_to(request, self._client.iopub_channel):
             if message["content"].get("execution_state") == "idle":
                 break
-            collector.receive(message)
+            collector.receive(message["msg_type"], message["content"])
         if reply := self._answer_to(request, self._client.shell_channel):
             content = reply["content"]
             # The reply tells of an exception even where the student has turned tracebacks off.
             if content.get("status") != "ok":
                 collector.fail(content)
-            if "ask_exit" in str(content.get("payload")):
-                self._incident = "exit"
+            payloads = content.get("payload")
+            for payload in payloads if isinstance(payloads, list) else ():
+                source = payload.get("source") if isinstance(payload, dict) else None
+                if source == "ask_exit":
+                    self._incident = "exit"
+                elif source == TEST_REPORT:
+                    collector.run.test = {key: payload.get(key) for key in ("assertions", "ending")}
         collector.run.incident = self._incident
         return collector.run
 
@@ -133,33 +142,17 @@ class Kernel:
         return None
 
     def _watch(self) -> None:
-        now = time.monotonic()
-        if now - self._watched < WATCH_SECONDS:
+        if time.monotonic() - self._watched < WATCH_SECONDS:
             return
-        self._watched = now
+        if interrupted.is_set():
+            raise UserError("Grading was interrupted.")
+        self._watched, used = time.monotonic(), self.stopwatch.read()
         if not self._manager.is_alive():
             self._incident, self.alive = self._incident or "died", False
-        elif _overfull(self._scratch, self._job):
+        elif is_overfull(self._scratch, self._job, self._pid):
             self._incident, self.alive = "disk", False
-        elif now > self._deadline and self._incident:
+        elif used > self._deadline and self._incident:
             self.alive = False
-        elif now > self._deadline:
-            self._incident, self._deadline = "timeout", now + SECONDS_TO_HEED_INTERRUPT
+        elif used > self._deadline:
+            self._incident, self._deadline = "timeout", used + SECONDS_TO_HEED_INTERRUPT
             self._manager.interrupt_kernel()
-
-
-def _overfull(scratch: Path, job: Job) -> bool:
-    room = (job.limits.disk_mb << 20) + sum(map(len, job.files.values()))
-    folders, entries = [str(scratch)], 0
-    try:
-        while folders and room >= 0 and entries <= MAX_FILES:
-            for entry in os.scandir(folders.pop()):
-                entries += 1
-                room -= entry.stat(follow_symlinks=False).st_size
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(entry.path)
-    except FileNotFoundError:  # the student's code removed it meanwhile
-        return False
-    except OSError:  # a folder that cannot be measured could hold anything
-        return True
-    return room < 0 or entries > MAX_FILES

@@ -1,11 +1,11 @@
-"""Collect a cell's outputs from a kernel that is not trusted, within a budget."""
+"""Collect a cell's outputs from a kernel or file that is not trusted, within a budget."""
 
 import json
 from typing import Any
 
-from nbformat import ValidationError
-from nbformat.v4 import output_from_msg
+from pydantic import BaseModel, ValidationError
 
+from helpers.teaching.cells import joined
 from helpers.teaching.running.job import CellRun
 
 TEXT_PER_CELL = 50_000
@@ -13,6 +13,16 @@ OUTPUTS_PER_CELL = 200
 # A graded cell has room of its own, so that earlier floods of output cannot cost a point.
 GRADED_CELL_BYTES = 2_000_000
 ERROR_TEXT = 2_000
+
+
+class _Stream(BaseModel):
+    name: str
+    text: str
+
+
+class _Display(BaseModel):
+    data: dict[str, Any]
+    metadata: dict[str, Any] = {}
 
 
 class Budget:
@@ -32,8 +42,8 @@ class Collector:
         self._text_left = TEXT_PER_CELL
         self._clear_next = False
 
-    def receive(self, message: dict[str, Any]) -> None:
-        kind, content = message["msg_type"], message["content"]
+    def receive(self, kind: Any, content: dict[str, Any]) -> None:
+        """Take a kernel's message, or an output of a saved notebook, which has the same fields."""
         if kind == "clear_output":
             self._clear_next = True
             if not content.get("wait"):
@@ -44,8 +54,8 @@ class Collector:
             if self._clear_next:
                 self._clear()
             try:
-                self._add(message)
-            except (ValidationError, KeyError, TypeError, ValueError, RecursionError):
+                self._add(kind, content)
+            except (ValidationError, RecursionError):
                 self.run.cut = True
 
     def fail(self, error: dict[str, Any]) -> None:
@@ -66,27 +76,28 @@ class Collector:
         self.run.outputs.clear()
         self._text_left, self._clear_next = TEXT_PER_CELL, False
 
-    def _add(self, message: dict[str, Any]) -> None:
-        outputs, content = self.run.outputs, message["content"]
-        if message["msg_type"] == "stream":
-            text = content["text"][: self._text_left] + ""
-            self._text_left -= len(text)
-            self.run.cut |= len(text) < len(content["text"])
-            if not text:
+    def _add(self, kind: str, content: dict[str, Any]) -> None:
+        outputs = self.run.outputs
+        if kind == "stream":
+            stream = _Stream.model_validate(content | {"text": joined(content.get("text"))})
+            output: dict[str, Any] = {"name": stream.name, "text": stream.text[: self._text_left]}
+            self._text_left -= len(output["text"])
+            self.run.cut |= len(output["text"]) < len(stream.text)
+            if not output["text"]:
                 return
-            content["text"] = text
-        elif message["msg_type"] == "display_data" and len(outputs) >= OUTPUTS_PER_CELL:
-            self.run.cut = True  # before it is validated, which is slow, or uses up the budget
-            return
-        output = output_from_msg(message)
-        if not self._budget.take(_size(output)):
-            self.run.cut = True
-        elif outputs and output.output_type == "stream" and outputs[-1].get("name") == output.name:
-            outputs[-1]["text"] += output.text
-        elif len(outputs) < OUTPUTS_PER_CELL or output.output_type == "execute_result":
-            outputs.append(output)
         else:
+            shown = _Display.model_validate(content)
+            data = {k: v if k.endswith("json") else joined(v) for k, v in shown.data.items()}
+            output = {"data": data, "metadata": shown.metadata}
+            output |= {"execution_count": None} if kind == "execute_result" else {}
+        continues = kind == "stream" and outputs and outputs[-1].get("name") == output["name"]
+        room = continues or len(outputs) < OUTPUTS_PER_CELL or kind == "execute_result"
+        if not (room and self._budget.take(_size(output))):
             self.run.cut = True
+        elif continues:
+            outputs[-1]["text"] += output["text"]
+        else:
+            outputs.append({"output_type": kind} | output)
 
 
 def _size(output: dict[str, Any]) -> int:

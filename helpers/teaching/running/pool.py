@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from jupyter_core.utils import ensure_event_loop
 
 from helpers.errors import UserError
-from helpers.teaching.running import forkserver
+from helpers.teaching.running import kernel
 from helpers.teaching.running.job import CellRun, Job
 from helpers.teaching.running.runner import run_job
 
@@ -21,6 +21,7 @@ SECONDS_FOR_FIRST_WORKER = 60
 class Pool:
     submit: Callable[[Job], Future[list[CellRun]]]
     size: int
+    is_connected: Callable[[], bool] = lambda: True
 
 
 @contextmanager
@@ -29,10 +30,11 @@ def local_pool(jobs: int | None = None) -> Iterator[Pool]:
     # A kernel waits for its next cell part of the time, so one more than the cores keeps all busy.
     size = jobs or (cores or 1) + 1
     threads = ThreadPoolExecutor(size)
+    kernel.interrupted.clear()
     try:
         yield Pool(lambda job: threads.submit(_run_on_thread, job), size)
     except KeyboardInterrupt:  # or Python would wait for an endless loop to time out
-        forkserver.stop_kernels()
+        kernel.interrupted.set()
         raise
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
@@ -63,4 +65,8 @@ def cluster_pool(scheduler: str) -> Iterator[Pool]:
                 f"No Dask scheduler with a worker answers at `{scheduler}`: {error}"
             ) from error
         executor = client.get_executor(pure=False)
-        yield Pool(lambda job: executor.submit(run_job, job), sum(client.nthreads().values()))
+        yield Pool(
+            lambda job: executor.submit(run_job, job),
+            sum(client.nthreads().values()),
+            lambda: client.status == "running",
+        )

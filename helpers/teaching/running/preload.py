@@ -10,14 +10,18 @@ MODULES = """
     numpy pandas scipy.stats scipy.spatial statsmodels.api statsmodels.formula.api
     matplotlib.pyplot seaborn ipykernel.kernelapp ipykernel.debugger ipykernel.ipkernel
     IPython.core.completerlib IPython.core.pylabtools IPython.extensions.storemagic
-    helpers.notebook helpers.formulas helpers.plots helpers.apa helpers.datasets
+    helpers.notebook.student helpers.formulas helpers.plots helpers.apa helpers.datasets
     helpers.teaching.running.guest
 """
 
 
-def everything() -> None:
+def libraries() -> None:
     for module in MODULES.split():
         import_module(module)
+
+
+def everything() -> None:
+    libraries()
     with warnings.catch_warnings(action="ignore"):
         _rehearse()
 

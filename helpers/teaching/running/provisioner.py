@@ -1,7 +1,6 @@
 """The jupyter_client provisioner that gets its kernels from the fork server."""
 
 import signal
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +45,7 @@ class ForkProvisioner(LocalProvisioner):
             arguments=cmd[cmd.index("-f") :],
             scratch=str(self._scratch),
             cwd=str(options["cwd"]),
-            limits=asdict(self._job.limits),
+            limits=self._job.limits.model_dump(),
             confined=self._job.confined,
             hidden=self._job.hidden,
             datasets=self._job.datasets,

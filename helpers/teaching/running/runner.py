@@ -1,12 +1,12 @@
 """Run all the cells of one job, starting afresh where a cell takes the kernel with it."""
 
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from helpers.errors import UserError
+from helpers.teaching import storage
 from helpers.teaching.running import forkserver
 from helpers.teaching.running.job import CellRun, Job
 from helpers.teaching.running.kernel import WORK, Kernel
@@ -15,13 +15,15 @@ from helpers.teaching.running.outputs import GRADED_CELL_BYTES, Budget
 MAX_KERNELS = 6
 NO_CONFINEMENT = (
     "This system cannot confine students' code, which could then read the solutions and change "
-    "the gradebook. Grade on Linux (`regcourse doctor` says what it needs), or accept that risk by "
-    "setting `confine = false` under `[grading]` in `course.toml`. Nothing was graded."
+    "the gradebook. Grade with `--saved` or on Linux (`regcourse doctor` says what it needs), or "
+    "accept that risk by setting `confine = false` under `[grading]` in `course.toml`."
 )
 
 
 def run_job(job: Job) -> list[CellRun]:
     """The one job that a local thread and a cluster's worker both run."""
+    if job.version != storage.code_digest():
+        raise UserError("A worker has another version of the course. Install this one on each.")
     if job.confined and not forkserver.confinement():
         raise UserError(NO_CONFINEMENT)
     runs: list[CellRun] = []
@@ -30,9 +32,9 @@ def run_job(job: Job) -> list[CellRun]:
 
     def timed(kernel: Kernel, code: str, budget: Budget) -> CellRun:
         nonlocal seconds_left
-        started = time.monotonic()
+        started = kernel.stopwatch.read()
         run = kernel.run(code, min(job.limits.cell_seconds, seconds_left), budget)
-        seconds_left -= time.monotonic() - started
+        seconds_left -= kernel.stopwatch.read() - started
         return run
 
     for _ in range(MAX_KERNELS):

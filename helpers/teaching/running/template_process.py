@@ -19,7 +19,7 @@ from typing import Any, NoReturn
 from helpers.teaching.running import confinement
 from helpers.teaching.running.confinement.view import View, view_for
 from helpers.teaching.running.environment import FAILURE, clean_environment
-from helpers.teaching.running.job import Limits
+from helpers.teaching.settings import Limits
 
 FOLDER = Path.cwd()
 REQUESTS, REPLIES = os.dup(0), os.dup(1)

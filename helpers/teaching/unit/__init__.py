@@ -1,104 +1,91 @@
-"""One assignment as the instructor wrote it, and all that is derived from it."""
+"""One assignment as the instructor wrote it, and all that is made from it."""
 
-import hashlib
-import json
 import re
-from copy import deepcopy
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from pathlib import Path
 
-import nbformat
 import pandas as pd
 from nbformat import NotebookNode
+from nbformat.v4 import writes
 
-from helpers import datasets
 from helpers.checking import Assignment, Key
-from helpers.checking.form import PlainData
-from helpers.errors import UserError
+from helpers.errors import UserError, did_you_mean
+from helpers.junk import files_in
 from helpers.notebook import unit_files
-from helpers.notebook.cards import points_text
-from helpers.notebook.record import METADATA_KEY
 from helpers.notebook.unit_files import KeysFile
 from helpers.teaching import cells, storage
-from helpers.teaching.adapter import stripping
 from helpers.teaching.course import Course, require_unit_name
+from helpers.teaching.outline import Outline, Question, inputs_of, read_outline
 from helpers.teaching.unit import keys
+from helpers.teaching.unit.notebook import HEADING, SourceNotebook
 
-HEADING = re.compile(r"^#+ +(.*\S)", re.MULTILINE)
-
-
-class Stamp(PlainData):
-    """In a released notebook's metadata, so that grading notices one from another release."""
-
-    format: Literal[1] = 1
-    unit: str
-    source: str
-    questions: dict[str, str]
-
-
-@dataclass(frozen=True)
-class Question:
-    name: str
-    label: str
-    points: float
-    # exercise: judged by a key. test: a plain nbgrader test. manual: marked by a person.
-    kind: Literal["exercise", "test", "manual"]
-    prompt: str
+# In a unit with no `exercises.py`, a file with one of these words in its name is not released.
+PRIVATE_NAME = re.compile(
+    r"(?<![a-z])(solutions?|answers?|keys?|rubrics?|backup|copy|old|draft)(?![a-z])", re.IGNORECASE
+)
 
 
 class Unit:
+    """A unit with `exercises.py` is one notebook. A plain nbgrader assignment may have several."""
+
     def __init__(self, course: Course, name: str) -> None:
         require_unit_name(name)
         self.course, self.name, self.folder = course, name, course.source(name)
-        self.notebook_name = f"{name}.ipynb"
-        try:
-            self.source = nbformat.reads(self._text(self.notebook_name), as_version=4)
-        except FileNotFoundError:
-            raise UserError(
-                f"`source/{name}/` has no `{self.notebook_name}`. A unit is one notebook, named "
-                "after its folder."
-            ) from None
-        except (ValueError, AttributeError, nbformat.ValidationError) as error:
-            raise UserError(f"`source/{name}/{self.notebook_name}` is not a notebook.") from error
-        self._declared = (self.folder / unit_files.EXERCISES).exists()
-        self.assignment = (
-            unit_files.read_assignment(self.folder) if self._declared else Assignment()
-        )
+        self._inputs = inputs_of(course, name)
+        self.is_plain = not (self.folder / unit_files.EXERCISES).exists()
+        self.assignment = Assignment() if self.is_plain else unit_files.read_assignment(self.folder)
+        paths, terms = self._notebook_paths(), course.terms(name)
+        self.notebooks = [
+            SourceNotebook(path, self.assignment, terms, several=len(paths) > 1) for path in paths
+        ]
+        self.source, self.notebook_name = self.notebooks[0].source, paths[0].name
 
-    def _text(self, name: str) -> str:
-        return (self.folder / name).read_text(encoding="utf-8-sig")
+    def _notebook_paths(self) -> list[Path]:
+        named = self.folder / f"{self.name}.ipynb"
+        found = [path for _, path in files_in(self.folder) if path.suffix == ".ipynb"]
+        found = [
+            path
+            for path in found
+            if path == named
+            or (self.is_plain and path.parent == self.folder and not PRIVATE_NAME.search(path.stem))
+        ]
+        if not found:
+            raise UserError(
+                f"`source/{self.name}/` has no `{named.name}`. Name the notebook after its folder."
+            )
+        return found
+
+    def prefix(self, notebook: SourceNotebook) -> str:
+        """What a message about this notebook starts with."""
+        return f"`{notebook.path.name}`: " if len(self.notebooks) > 1 else ""
+
+    @property
+    def released(self) -> NotebookNode:
+        """The students' version of the first notebook."""
+        return self.notebooks[0].released
 
     @cached_property
     def title(self) -> str:
-        first = HEADING.search(self.source.cells[0].source) if self.source.cells else None
+        single = len(self.notebooks) == 1 and self.source.cells
+        first = HEADING.search(self.source.cells[0].source) if single else None
         return first[1] if first else self.name
 
     @cached_property
     def questions(self) -> dict[str, Question]:
-        """Everything that carries points, in the order of the notebook."""
-        found, prompt = {}, ""
-        declared = self.assignment.exercises | self.assignment.essays
-        for cell in self.source.cells:
-            if cells.role(cell) == "text":
-                prompt = cell.source
-            if cells.is_scored(cell) and (name := cells.grade_id(cell)):
-                automatic = "exercise" if name in self.assignment.exercises else "test"
-                found[name] = Question(
-                    name=name,
-                    label=self.assignment.labels.get(name, name),
-                    points=declared[name].points
-                    if name in declared
-                    else cell.metadata.nbgrader.points,
-                    kind=automatic if cells.role(cell) == "test" else "manual",  # type: ignore[arg-type]
-                    prompt=prompt,
+        """Every graded cell, in order, with those that `course.toml` drops."""
+        found = {q.name: q for notebook in self.notebooks for q in notebook.questions.values()}
+        terms, known = self.course.terms(self.name), [*found, *(q.label for q in found.values())]
+        for name in (*terms.drop, *terms.points):
+            if name not in known:
+                raise UserError(
+                    f"In `course.toml`, `{self.name}` has no question `{name}`."
+                    f"{did_you_mean(name, known)}"
                 )
         return found
 
     def data(self, exercise: str, student_id: str = unit_files.PLACEHOLDER_ID) -> pd.DataFrame:
-        return unit_files.data_for(
-            self.assignment.data[exercise], self.folder, self.name, student_id
-        )
+        spec = self.assignment.data[exercise]
+        return unit_files.data_for(spec, self.folder, self.name, student_id)
 
     def key(self, exercise: str, student_id: str = unit_files.PLACEHOLDER_ID) -> Key:
         label, data = self.assignment.labels[exercise], self.data(exercise, student_id)
@@ -106,77 +93,66 @@ class Unit:
 
     @cached_property
     def keys_file(self) -> KeysFile:
-        return keys.keys_file(self.assignment, self.folder)
-
-    @cached_property
-    def stamp(self) -> Stamp:
-        hashes = {
-            spec: datasets.fingerprint(unit_files.all_rows(spec, self.folder))
-            for spec in set(self.assignment.data.values())
+        made = keys.keys_file(self.assignment, self.folder)
+        forms = {
+            name: form.model_copy(update={"points": self.questions[name].points})
+            for name, form in made.forms.items()
         }
-
-        def as_asked(question: Question) -> str:
-            spec = self.assignment.data.get(question.name)
-            return _digest(question.prompt, spec and [hashes[spec], spec.rows])
-
-        return Stamp(
-            unit=self.name,
-            source=_digest(
-                [cell.source for cell in self.source.cells],
-                self._text(unit_files.EXERCISES) if self._declared else "",
-            ),
-            questions={name: as_asked(question) for name, question in self.questions.items()},
-        )
+        return made.model_copy(update={"forms": forms})
 
     @cached_property
-    def master(self) -> NotebookNode:
-        """The release with its hidden tests, onto which each student's work is laid."""
-        notebook = deepcopy(self.source)
-        stubs = {}
-        for name, question in self.questions.items():
-            at = next(i for i, cell in enumerate(notebook.cells) if cells.grade_id(cell) == name)
-            notebook.cells[at].metadata.nbgrader.points = question.points
-            if name in self.assignment.labels:
-                _show_points(notebook.cells[:at], question)
-            if question.kind == "exercise":
-                function = self.assignment.exercises[name].inputs
-                stubs[at - 1] = (
-                    cells.FUNCTION_STUB if function else cells.VALUE_STUB.format(name=name)
-                )
-        notebook = stripping.without_solutions(notebook, stubs)
-        notebook.metadata[METADATA_KEY] = self.stamp.model_dump()
-        return notebook
-
-    @cached_property
-    def released(self) -> NotebookNode:
-        return stripping.without_hidden_tests(deepcopy(self.master))
-
-    @cached_property
-    def _declared_files(self) -> dict[str, bytes]:
-        return keys.declared_files(self.assignment, self.folder)
+    def _other_files(self) -> dict[str, bytes]:
+        """The data, pictures and modules that students get."""
+        if not self.is_plain:
+            return keys.declared_files(self.assignment, self.folder)
+        text = "\n".join(c.source for notebook in self.notebooks for c in notebook.master.cells)
+        return {
+            name: content
+            for name, path in files_in(self.folder)
+            if path.suffix != ".ipynb" and (name in text or not PRIVATE_NAME.search(name))
+            if path.suffix != ".py" or name.partition("/")[0].removesuffix(".py") in text
+            if b"BEGIN SOLUTION" not in (content := path.read_bytes())
+        }
 
     @cached_property
     def release_files(self) -> dict[str, bytes]:
-        return (
-            self._declared_files
-            | keys.for_students(self.assignment, self.keys_file)
-            | {self.notebook_name: storage.notebook_bytes(self.released)}
-        )
+        notebooks = {n.path.name: f"{writes(n.released)}\n".encode() for n in self.notebooks}
+        checks = {} if self.is_plain else keys.for_students(self.assignment, self.keys_file)
+        return self._other_files | checks | notebooks
 
     @cached_property
-    def grading_files(self) -> dict[str, bytes]:
-        """What a grading kernel finds beside it: no key, and nothing that a mended key changes."""
-        return self._declared_files | keys.for_grading(self.keys_file)
+    def kernel_files(self) -> dict[str, bytes]:
+        """What a grading kernel finds beside the notebook. It holds no key."""
+        return self._other_files | ({} if self.is_plain else keys.for_grading(self.keys_file))
 
+    @cached_property
+    def outline(self) -> Outline:
+        earlier = read_outline(self.course, self.name)
+        right_answers = {
+            f"{question.cell} {notebook.stamp.questions[question.cell]}": self._right_answer(
+                notebook, question
+            )
+            for notebook in self.notebooks
+            for question in notebook.questions.values()
+            if self.questions[question.name].kind != "manual"
+        }
+        specs = self.assignment.data.values()
+        return Outline(
+            inputs=self._inputs,
+            name=self.name,
+            title=self.title,
+            notebooks=tuple(notebook.outline for notebook in self.notebooks),
+            forms=self.keys_file.forms,
+            datasets=tuple(sorted({spec.source for spec in specs if not spec.is_file})),
+            released_files=tuple(self.release_files),
+            own_files=self.is_plain or self.assignment.own_files,
+            right_answers=(earlier.right_answers if earlier else {}) | right_answers,
+        )
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
-
-
-def _show_points(cells_above: list[NotebookNode], question: Question) -> None:
-    """Add the points to the prompt's heading, so that they are declared in one place only."""
-    prompt = next((cell for cell in reversed(cells_above) if cell.source == question.prompt), None)
-    if prompt and (headings := list(HEADING.finditer(prompt.source))):
-        end = headings[-1].end()
-        points = points_text(question.points)
-        prompt.source = f"{prompt.source[:end]} ({points}){prompt.source[end:]}"
+    def _right_answer(self, notebook: SourceNotebook, question: Question) -> str:
+        if question.kind == "test":
+            test = next(c for c in notebook.source.cells if cells.grade_id(c) == question.cell)
+            return storage.digest(test.source)
+        exercise = self.assignment.exercises[question.name]
+        key = exercise.key(self.data(question.name), with_mistakes=False)
+        return storage.digest(key.right[0].model_dump_json(exclude_defaults=True), question.data)

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from helpers.teaching.course import Course
-from helpers.teaching.grading.pipeline import grade
+from helpers.teaching.pipeline.grading import grade
 from tests.small_course import UNIT
 from tests.teaching.lms.downloads import class_download, tick, write_gradebook, write_zip
 

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from helpers.errors import UserError
-from helpers.teaching.grading.pipeline import grade
+from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.lms.export import export
 from tests.small_course import UNIT
 from tests.support import read_rows, regcourse

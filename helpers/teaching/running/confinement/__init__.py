@@ -12,7 +12,7 @@ from pathlib import Path
 
 from helpers.teaching.running.confinement import landlock, linux, namespaces, seccomp
 from helpers.teaching.running.confinement.view import View
-from helpers.teaching.running.job import Limits
+from helpers.teaching.settings import Limits
 
 MB = 1 << 20
 OPEN_FILES = 256

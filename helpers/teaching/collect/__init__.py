@@ -1,0 +1,1 @@
+"""Store what students hand in, and find the notebook in it."""

@@ -1,0 +1,1 @@
+"""What people decide, and the grade that follows from the scores and those decisions."""

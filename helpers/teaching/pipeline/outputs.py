@@ -1,0 +1,77 @@
+"""Write the pages, the grade file and the report, and remove what no longer belongs to a grade."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+
+from helpers.teaching import storage
+from helpers.teaching.course import Course, shown_id
+from helpers.teaching.grades.record import UnitRecord, student_record
+from helpers.teaching.grades.student_grade import StudentGrade, by_person
+from helpers.teaching.outline import Outline
+from helpers.teaching.pages.feedback import write_feedback
+from helpers.teaching.pages.report import write_report
+
+
+def write_outputs(
+    course: Course,
+    outline: Outline,
+    grades: Sequence[StudentGrade],
+    before: UnitRecord,
+    warn: Callable[[str], None],
+) -> str:
+    """Give the digest of all that an export would hold."""
+    unit, people = outline.name, by_person(grades)
+    with_pages = {grade.student: grade for grade in (*grades, *people) if grade.result.attempt}
+    for step, keep in (("feedback", with_pages), ("autograded", {g.handed_in_by for g in grades})):
+        for student in set(course.students(unit, step)) - set(keep):
+            storage.remove_folder(course.root / step / student / unit)
+    pages = [write_feedback(course, grade) for grade in with_pages.values()]
+    exported = storage.digest(pages, [(grade.student, grade.recorded) for grade in people])
+    for name, held in before.exports.items():
+        if held != exported and (path := course.grades(unit).with_name(name)).exists():
+            path.unlink()
+            warn(f"`grades/{name}` was out of date, and was removed. Export again.")
+
+    table, held = _grade_file(outline, people), _keep_if_edited(course, unit, before, warn)
+    record = UnitRecord(
+        title=outline.title,
+        points=outline.points,
+        saved=before.saved,
+        students={grade.student: student_record(grade) for grade in people},
+        grade_file=tuple(dict.fromkeys([*held, storage.files_digest({"": table})])),
+        exports={name: held for name, held in before.exports.items() if held == exported},
+    )
+    record.save(course, unit)
+    storage.write(course.grades(unit), table)
+    write_report(course, outline, grades)
+    return exported
+
+
+def _grade_file(outline: Outline, people: Sequence[StudentGrade]) -> bytes:
+    def numbers(*points: float | None) -> list[float | None]:
+        return [int(p) if p is not None and p == int(p) else p for p in points]
+
+    rows = (
+        [shown_id(g.student), g.status, *numbers(g.score, g.max_score), g.note]
+        + numbers(g.recorded, *g.points.values())
+        for g in people
+    )
+    header = ["student", "status", "score", "max_score", "note", "recorded", *outline.questions]
+    return storage.csv_bytes([header, *rows])
+
+
+def _keep_if_edited(
+    course: Course, unit: str, before: UnitRecord, warn: Callable[[str], None]
+) -> list[str]:
+    """Move the grade file aside if someone has typed in it. Otherwise give its digest."""
+    path = course.grades(unit)
+    held = [storage.files_digest({"": path.read_bytes()})] if path.exists() else []
+    if not held or held[0] in before.grade_file:
+        return held
+    names = (path.with_name(f"{unit}-edited-{number}.csv") for number in count(1))
+    kept = path.rename(next(name for name in names if not name.exists()))
+    warn(
+        f"`grades/{path.name}` had been edited, but what is typed there does not count. Your "
+        f"version is now `grades/{kept.name}`. Enter marks with `regcourse mark {unit}`."
+    )
+    return []

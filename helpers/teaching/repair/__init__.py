@@ -1,0 +1,1 @@
+"""Rebuild a damaged notebook from the release and the student's work."""

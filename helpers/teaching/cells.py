@@ -21,7 +21,8 @@ PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "
 class Node(dict[str, Any]):
     """A notebook, cell or output whose keys are also attributes, as in nbformat."""
 
-    __setattr__ = dict.__setitem__
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
 
     def __getattr__(self, name: str) -> Any:
         try:

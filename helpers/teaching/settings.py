@@ -135,9 +135,8 @@ class Settings(Section):
 def _in_words(fault: Any) -> str:
     where, words = fault["loc"], fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "extra_forbidden":
-        known = (
-            name for kind in (*Section.__subclasses__(), Grading) for name in kind.model_fields
-        )
+        sections: list[type[Section]] = [*Section.__subclasses__(), Grading]
+        known = (name for section in sections for name in section.model_fields)
         hint = did_you_mean(where[-1], known)
         words = (
             "this belongs in another section."

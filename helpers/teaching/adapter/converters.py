@@ -109,7 +109,8 @@ def _require_standard_layout(converter: Any, root: Path) -> None:
     if moved:
         _refuse(
             converter,
-            f"This course needs nbgrader's default for `CourseDirectory.{moved[0]}`. Remove that setting.",
+            f"This course needs nbgrader's default for `CourseDirectory.{moved[0]}`. "
+            "Remove that setting.",
         )
 
 

@@ -1,7 +1,7 @@
 """nbgrader's tables in `gradebook.db`, read and written with plain SQL.
 
 nbgrader's own classes commit each row, refuse to change a notebook that has submissions, and take
-two seconds to import. `tests/teaching/test_nbgrader.py` reads back through them what is written here.
+two seconds to import. The contract tests read back through them what is written here.
 """
 
 import json
@@ -67,7 +67,7 @@ def database_url(path: Path) -> str:
 
 @contextmanager
 def open_gradebook(path: Path, unit: str) -> Iterator["UnitTables"]:
-    """One transaction, which holds the write lock from the start. A kill leaves nothing half done."""
+    """One transaction, with the write lock from its start. A kill leaves nothing half done."""
     if not path.exists():
         _create(path)
     try:
@@ -238,7 +238,8 @@ class UnitTables:
             "SELECT id FROM notebook WHERE assignment_id = ?", self._assignment["id"]
         ):
             held = self.select("SELECT * FROM base_cell WHERE notebook_id = ?", notebook["id"])
-            used = "SELECT id FROM grade WHERE cell_id = ?1 UNION SELECT id FROM comment WHERE cell_id = ?1"
+            used = """SELECT id FROM grade WHERE cell_id = ?1
+                UNION SELECT id FROM comment WHERE cell_id = ?1"""
             gone = [c for c in held if c["id"] not in kept and not self.select(used, c["id"])]
             for table in (*CELL_TABLES.values(), "base_cell"):
                 self._delete(table, gone)
@@ -252,7 +253,8 @@ class UnitTables:
         """Make the unit's submissions exactly these."""
         notebooks = self.register(outline)
         submissions = {row["student_id"]: row for row in self._submissions()}
-        query = "SELECT n.* FROM submitted_notebook n JOIN submitted_assignment s ON s.id = n.assignment_id WHERE s.assignment_id = ?"
+        query = """SELECT n.* FROM submitted_notebook n
+            JOIN submitted_assignment s ON s.id = n.assignment_id WHERE s.assignment_id = ?"""
         handed_in = {
             (r["assignment_id"], r["notebook_id"]): r
             for r in self.select(query, self._assignment["id"])

@@ -1,4 +1,4 @@
-"""Say what went wrong in a run, which questions it cost, and whether the grader may be the cause."""
+"""Say what went wrong in a run, which questions it cost, and if the grader may be the cause."""
 
 import re
 from collections.abc import Mapping
@@ -49,9 +49,9 @@ def what_went_wrong(cell: Node, unanswered: frozenset[str] = frozenset()) -> str
     if (raised := execution.error(cell)) is None:
         return None
     message = " ".join(raised.evalue.replace("`", "'").split())[:200]
-    if raised.ename in ("TypeError", "AttributeError") and "'ellipsis'" in message:
-        if used := sorted(unanswered & cell_code.names_used(cell.source)):
-            return f"uses `{used[0]}`, which is still `...`."
+    on_a_blank = raised.ename in ("TypeError", "AttributeError") and "'ellipsis'" in message
+    if on_a_blank and (used := sorted(unanswered & cell_code.names_used(cell.source))):
+        return f"uses `{used[0]}`, which is still `...`."
     if name := _undefined(raised):
         return f"uses the name `{name}`, which has no value at that point."
     return ERRORS.get(

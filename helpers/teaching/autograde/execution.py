@@ -116,8 +116,9 @@ def _without_colab(code: str) -> str:
     if not imports:
         return code
     names = "|".join(name for line in imports for name in cell_code.names_set(line.strip()))
-    call = rf"^([ \t]*)(?:(?:from|import) +google\.colab\b.*|(?:\w+ *= *)?(?:{names})\.[\w.]+\(.*\)\s*?)$"
-    return re.sub(call, r"\1pass", code, flags=re.MULTILINE)
+    call = rf"(?:\w+ *= *)?(?:{names})\.[\w.]+\(.*\)\s*?"
+    line = rf"^([ \t]*)(?:(?:from|import) +google\.colab\b.*|{call})$"
+    return re.sub(line, r"\1pass", code, flags=re.MULTILINE)
 
 
 def keep_saved_outputs(notebook: Node, limits: Limits) -> None:

@@ -1,9 +1,9 @@
 """One student's attempts at one unit. Each is stored once and never changed.
 
-In `submitted/<student>/<unit>/`, the hidden `.attempts/` holds each attempt's files under the digest
-of their content, and a receipt for each time that they came. The visible files are a copy of the
-attempt that counts. Files that someone else puts there become a new attempt, and deleting all the
-visible files takes that attempt out.
+In `submitted/<student>/<unit>/`, the hidden `.attempts/` holds each attempt's files under the
+digest of their content, and a receipt for each time that they came. The visible files are a copy of
+the attempt that counts. Files that someone else puts there become a new attempt, and deleting all
+the visible files takes that attempt out.
 """
 
 import shutil

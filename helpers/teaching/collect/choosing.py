@@ -10,7 +10,7 @@ from helpers.teaching.notes import Note, note
 
 
 def choose(attempts: Attempts, finder: Finder) -> tuple[str, Found, dict[str, Note]]:
-    """The latest attempt with a notebook of the unit, what it holds, and why no later one counts."""
+    """The latest attempt with a notebook of the unit, what it holds, and why later ones lose."""
     searched: dict[str, Found] = {}
     for content in attempts.contents:
         found = finder.find(attempts.files(content))

@@ -83,7 +83,7 @@ def _from_zip(
 def _in_inner_zip(
     course: Course, unit: str, source: Path, files: list[Upload], known_ids: Container[str]
 ) -> Download | None:
-    """The class in a zip that is all that the zip or folder holds. One student's zip is no class."""
+    """If the download holds just one zip, the class in it. One student's zip is not a class."""
     if len(files) == 1 and files[0].suffix == ".zip" and files[0].size <= MAX_INNER_ZIP_BYTES:
         with suppress(Unreadable):
             archive = uploads.open_zip(io.BytesIO(files[0].read()), files[0].name)

@@ -73,8 +73,8 @@ def _store(attempts: Attempts, system: str, attempt: Incoming) -> None:
     except OSError as error:
         if error.errno not in FAULTS_OF_A_NAME:
             raise
-        problem = f"The files could not be stored: {error.strerror}."
-        attempts.add({}, receipt.model_copy(update={"problems": (problem,)}))
+        problems = (f"The files could not be stored: {error.strerror}.",)
+        attempts.add({}, receipt.model_copy(update={"problems": problems}))
 
 
 def _attempts_in(entries: Sequence[Entry]) -> list[Incoming]:

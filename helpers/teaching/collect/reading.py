@@ -54,7 +54,8 @@ class Submitted:
             raise Unreadable(f"`{upload.name}` is larger than {max_mb:g} MB, the limit.")
         content = upload.read()
         too_many = Unreadable(
-            f"`{upload.name}` has more than {MAX_CELLS:,} cells or {MAX_BRACKETS:,} parts, the limit."
+            f"`{upload.name}` has more than {MAX_CELLS:,} cells or {MAX_BRACKETS:,} parts, "
+            "the limit."
         )
         if content.count(b"{") + content.count(b"[") > MAX_BRACKETS:
             raise too_many

@@ -16,6 +16,7 @@ from helpers.teaching.outline import Outline, Question
 
 VERSION = 2
 MARKS, SETTLEMENTS, SHOWN = (f"regcourse_{n}_v{VERSION}" for n in ("marks", "settlements", "shown"))
+ONE_MARK = f"{MARKS} WHERE unit = ? AND student = ? AND cell = ? AND made_on = ?"
 ANY_TEXT = "any"  # for a mark from version 1 whose text is not known; it applies to its attempt
 
 
@@ -108,8 +109,9 @@ class Decisions:
         return found
 
     def mark(self, student: str, cell: str, made_on: str) -> Mark | None:
-        query = f"SELECT content FROM {MARKS} WHERE unit = ? AND student = ? AND cell = ? AND made_on = ?"
-        rows = self.tables.select(query, self._unit, student, cell, made_on)
+        rows = self.tables.select(
+            f"SELECT content FROM {ONE_MARK}", self._unit, student, cell, made_on
+        )
         return Mark.model_validate_json(rows[0]["content"]) if rows else None
 
     def put_mark(self, student: str, cell: str, mark: Mark) -> Mark:
@@ -118,8 +120,7 @@ class Decisions:
         return mark
 
     def remove_mark(self, student: str, cell: str, made_on: str) -> None:
-        query = f"DELETE FROM {MARKS} WHERE unit = ? AND student = ? AND cell = ? AND made_on = ?"
-        self._database.execute(query, [self._unit, student, cell, made_on])
+        self._database.execute(f"DELETE FROM {ONE_MARK}", [self._unit, student, cell, made_on])
 
     def settlements(self) -> dict[str, Settlement]:
         return {
@@ -138,7 +139,7 @@ class Decisions:
     def remember_shown(
         self, outline: Outline, shown: Mapping[str, tuple[str, Mapping[str, str]]]
     ) -> None:
-        """Note what nbgrader's rows hold now. `shown` has each student's attempt and answer digests."""
+        """Note what nbgrader's rows hold now. `shown` has each student's attempt and digests."""
         entered, before = (
             self.tables.entered(),
             {r["student"]: r["content"] for r in self._read(SHOWN)},
@@ -163,7 +164,7 @@ class Decisions:
     ) -> None:
         """Turn what was typed in Formgrader into marks on the answers that it was showing.
 
-        For rows that we did not write, `graded_elsewhere` gives the attempt and the answer's digest.
+        For rows that we did not write, `graded_elsewhere` gives the attempt and answer digest.
         """
         shown = {row["student"]: json.loads(row["content"]) for row in self._read(SHOWN)}
         for (student, cell), now in self.tables.entered().items():

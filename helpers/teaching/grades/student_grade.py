@@ -158,7 +158,7 @@ class StudentGrade:
 
     @property
     def _out_of_all_points(self) -> float:
-        """The score on the unit's scale: a question that was never seen counts as the others did."""
+        """The score on the unit's scale. A question never seen counts as the others did."""
         return (self.score or 0) * self.outline.points / (self.max_score or 1)
 
     @property

@@ -15,7 +15,8 @@ IN_FOLDER = re.compile(
     re.DOTALL,
 )
 FLAT = re.compile(
-    r"(?P<prefix>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<time>[^/-]*\d{4}[^/-]+?) - )(?P<file>[^/]+)"
+    r"(?P<prefix>(?P<id>\d+)-\d+ - (?P<name>[^/]+?) - "
+    r"(?P<time>[^/-]*\d{4}[^/-]+?) - )(?P<file>[^/]+)"
 )
 CLOCK = re.compile(r"(?<=\d{4})[,\s]+(\d\d?)[:_ h.]?(\d\d)\s?([AP]\.?\s?M)?\.?$", re.IGNORECASE)
 ASSIGNMENT = re.compile(

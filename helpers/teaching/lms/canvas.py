@@ -48,7 +48,7 @@ class Canvas(System):
         return entry.name == PREVIEW_STUDENT
 
     def feedback_name(self, receipt: Receipt) -> str:
-        """Canvas gives feedback the name of the file that was handed in, so it must be that kind."""
+        """Canvas names feedback after the file that was handed in, so it must be that kind."""
         files = (
             name for name in receipt.entries if not name.endswith(("_text.html", "_link.html"))
         )
@@ -61,8 +61,9 @@ class Canvas(System):
         if not penalised:
             return []
         return [
-            f"The grades of {listed(penalised)} have a late penalty taken off. Canvas takes its own "
-            "off an imported grade too. Turn it off first, under Gradebook Settings > Late Policies."
+            f"The grades of {listed(penalised)} have a late penalty taken off. Canvas takes "
+            "its own off an imported grade too. Turn it off first, under Gradebook Settings > "
+            "Late Policies."
         ]
 
     def wrote(self, table: Table) -> bool:

@@ -38,7 +38,7 @@ class Row:
 
 
 def write_feedback(course: Course, grade: StudentGrade) -> str:
-    """Write the page, unless the one that is there is still true. Give the digest of what it says."""
+    """Write the page, unless the one there is still true. Give the digest of what it says."""
     said = {
         "title": grade.outline.title,
         "student": grade.name or shown_id(grade.student),

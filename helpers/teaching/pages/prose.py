@@ -115,7 +115,8 @@ def _prose(text: str, attachments: Mapping[str, Mapping[str, str]]) -> Markup:
         if uri and room >= 0:
             return f'<img src="{escape(uri)}" alt="{escape(alt or "A picture in the answer")}">'
         why = "it is too large to show" if uri else "it was not handed in, or cannot be shown"
-        return f"<mark>[A picture is missing here, because {why}: {escape(f'{alt} {source}'[:200].strip())}]</mark>"
+        called = escape(f"{alt} {source}"[:200].strip())
+        return f"<mark>[A picture is missing here, because {why}: {called}]</mark>"
 
     def embed(tag: re.Match[str]) -> str:
         fields = dict(re.findall(r"""(src|alt)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""", tag[0]))

@@ -31,7 +31,7 @@ def feedback_file(course: Course, grade: StudentGrade, ending: str) -> bytes | N
 
 
 def _notebook(course: Course, grade: StudentGrade) -> dict[str, Any]:
-    """The grade and a table of the questions, then the student's work with each verdict in place."""
+    """The grade and a table of the questions, then the work with each verdict in place."""
     rows = question_rows(grade)
     table = [
         f"| {_text(r.title)} | {r.look.sign} {r.look.words} | {_points(r)} |" for r in rows.values()

@@ -50,8 +50,8 @@ class GradebookFile:
         if self.system is NO_SYSTEM:
             raise self.table.refusal(
                 f"is not a gradebook of {lms.title() if lms else ', '.join(sorted(SYSTEMS))}. Its "
-                f"columns begin {listed(self.table.header[:5])}. Use the file as it was downloaded. "
-                f"{IN_ENGLISH}"
+                f"columns begin {listed(self.table.header[:5])}. Use the file as it was "
+                f"downloaded. {IN_ENGLISH}"
             )
         if lms and lms.title() != self.system.name:
             raise self.table.refusal(f"comes from {self.system.name}, not {lms.title()}.")

@@ -91,9 +91,7 @@ def grade(
             )
         register.save(course)
         if gone := set(course.students(unit, "autograded")) - set(attempts):
-            warn(
-                f"The work of {listed(sorted(gone))} is no longer in `submitted/`, so it was taken out."
-            )
+            warn(f"Taken out, since it has left `submitted/`: the work of {listed(sorted(gone))}.")
         with open_gradebook(course.gradebook, unit) as tables:  # before the graded notebooks change
             Decisions(tables).take_in_formgrader(_graded_elsewhere(course, unit, attempts))
         if way != "as before" and before.saved != (way == "saved"):

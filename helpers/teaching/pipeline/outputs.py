@@ -32,13 +32,13 @@ def write_outputs(
             path.unlink()
             warn(f"`grades/{name}` was out of date, and was removed. Export again.")
 
-    table, held = _grade_file(outline, people), _keep_if_edited(course, unit, before, warn)
+    table, earlier = _grade_file(outline, people), _keep_if_edited(course, unit, before, warn)
     record = UnitRecord(
         title=outline.title,
         points=outline.points,
         saved=before.saved,
         students={grade.student: student_record(grade) for grade in people},
-        grade_file=tuple(dict.fromkeys([*held, storage.files_digest({"": table})])),
+        grade_file=tuple(dict.fromkeys([*earlier, storage.files_digest({"": table})])),
         exports={name: held for name, held in before.exports.items() if held == exported},
     )
     record.save(course, unit)
@@ -51,13 +51,12 @@ def _grade_file(outline: Outline, people: Sequence[StudentGrade]) -> bytes:
     def numbers(*points: float | None) -> list[float | None]:
         return [int(p) if p is not None and p == int(p) else p for p in points]
 
-    rows = (
-        [shown_id(g.student), g.status, *numbers(g.score, g.max_score), g.note]
-        + numbers(g.recorded, *g.points.values())
-        for g in people
-    )
+    def row(grade: StudentGrade) -> list[object]:
+        total = [grade.status, *numbers(grade.score, grade.max_score), grade.note]
+        return [shown_id(grade.student), *total, *numbers(grade.recorded, *grade.points.values())]
+
     header = ["student", "status", "score", "max_score", "note", "recorded", *outline.questions]
-    return storage.csv_bytes([header, *rows])
+    return storage.csv_bytes([header, *map(row, people)])
 
 
 def _keep_if_edited(

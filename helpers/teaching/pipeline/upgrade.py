@@ -146,7 +146,8 @@ def _decisions(decisions: Decisions, made_on: MadeOn) -> None:
         return rows
 
     decisions.take_in_formgrader(made_on)
-    copies = "submitted_notebook n JOIN submitted_assignment s ON s.id = n.assignment_id JOIN assignment a ON a.id = s.assignment_id WHERE a.name = ?"
+    copies = """submitted_notebook n JOIN submitted_assignment s ON s.id = n.assignment_id
+        JOIN assignment a ON a.id = s.assignment_id WHERE a.name = ?"""
     students = {
         r["id"]: r["student_id"]
         for r in tables.select(f"SELECT n.id, s.student_id FROM {copies}", unit)
@@ -171,14 +172,12 @@ def _decisions(decisions: Decisions, made_on: MadeOn) -> None:
     queued = tables.queued() if "regcourse_set_aside_v1" in held else set()
     for student, cell in {*ticks, *queued}:
         for mark in marks.get(student, {}).get(cell, [])[-1:]:
-            row, has_score = ticks.get((student, cell)), mark.points is not None
-            if row and has_score and row["score"] == mark.points:
-                ticked = (
-                    {"ticked": tuple(json.loads(row["ticked"]))}
-                    if row["ticked"] != "[]" or not row["typed"]
-                    else {}
-                )
-                mark = mark.model_copy(update=ticked | ({} if row["typed"] else {"points": None}))
+            old, has_score = ticks.get((student, cell)), mark.points is not None
+            if old and has_score and old["score"] == mark.points:
+                if old["ticked"] != "[]" or not old["typed"]:
+                    mark = mark.model_copy(update={"ticked": tuple(json.loads(old["ticked"]))})
+                if not old["typed"]:
+                    mark = mark.model_copy(update={"points": None})
             if (student, cell) in queued and has_score:
                 decisions.remove_mark(student, cell, mark.made_on)
                 mark = mark.model_copy(update={"made_on": "earlier text"})

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from helpers import cell_code
+from helpers.teaching import cells
 from helpers.teaching.repair.draft import Draft, Piece
 from helpers.teaching.uploads import Upload
 

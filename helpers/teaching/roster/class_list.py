@@ -199,15 +199,7 @@ class ClassList:
             zero = self._zero and not may_come and person.key not in self._owners.in_doubt
             key = usual.get(person.key, person.key)
             key = namesake_key(person.name, person.handle) if key in self.receipts else key
-            notes = (
-                (
-                    note(
-                        "download_again",
-                    ),
-                )
-                if timing.submitted
-                else ()
-            )
+            notes = (note("download_again"),) if timing.submitted else ()
             details = StudentDetails(person.name, (person,), notes=notes, missing=True, zero=zero)
             found[key] = self._with_overrides(details, [person.key])
         return found

@@ -211,16 +211,15 @@ class _RosterMatcher:
         return None if found[0].ids.keys() & student.ids.keys() else found[0]
 
     def _under_another_heading(self, student: RosterRow, used: set[str]) -> Person | None:
-        """A plain list may call `id` what the LMS calls a login. A bare number also needs the name."""
+        """A plain list may call `id` what the LMS calls a login. A number needs the name too."""
         for kind, value in student.ids.items():
             found = [p for p in self._known.with_id(value) if p.key not in used]
-            if (
-                len(found) == 1
-                and kind != "participant"
-                and 1 in (len(found[0].ids), len(student.ids))
-            ):
-                if not value.isdigit() or name_key(found[0].name) == name_key(student.name):
-                    return found[0]
+            if len(found) != 1 or kind == "participant":
+                continue
+            from_a_plain_list = 1 in (len(found[0].ids), len(student.ids))
+            same_name = name_key(found[0].name) == name_key(student.name)
+            if from_a_plain_list and (same_name or not value.isdigit()):
+                return found[0]
         return None
 
     def _add(self, student: RosterRow) -> Person:

@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 
 from helpers.teaching.course import Course
 from helpers.teaching.distribution.copies import copy_course
-from helpers.teaching.pipeline.grading import Graded, grade
 from helpers.teaching.pages.report import write_report
+from helpers.teaching.pipeline.grading import Graded, grade
 from helpers.teaching.simulation import simulate
 from tests.browser.conftest import Lab
 

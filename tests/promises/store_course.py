@@ -8,10 +8,10 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from helpers.teaching.pipeline.grading import grade
-from helpers.teaching.lms.export import export
 from helpers.teaching.marking import cases
 from helpers.teaching.marking.sheet import Pile, Sheet
+from helpers.teaching.pipeline.export import export
+from helpers.teaching.pipeline.grading import grade
 from tests.small_course import UNIT, make_course
 from tests.teaching.lms import downloads as sim
 

@@ -11,15 +11,15 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from helpers.teaching.adapter.marks import HandMark
 
 from helpers import check, my_data
 from helpers.errors import UserError
 from helpers.teaching.adapter import marks
 from helpers.teaching.adapter.gradebook import open_gradebook
-from helpers.teaching.adapter.marks import HandMark
 from helpers.teaching.course import Course
+from helpers.teaching.pipeline.export import export
 from helpers.teaching.pipeline.grading import grade, is_current
-from helpers.teaching.lms.export import export
 from helpers.teaching.unit import Unit
 from tests.support import ROOT
 

@@ -13,10 +13,10 @@ from nbgrader.api import Gradebook
 from helpers.teaching.adapter import marks
 from helpers.teaching.adapter.gradebook import database_url, open_gradebook
 from helpers.teaching.course import Course
-from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.marking.comments import CommentBank
 from helpers.teaching.marking.page import marking_page
 from helpers.teaching.marking.sheet import Pile, Sheet
+from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.release.publish import release
 from tests.small_course import (
     UNIT,

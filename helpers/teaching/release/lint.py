@@ -24,7 +24,9 @@ GRADE_ID = re.compile(r"[a-zA-Z0-9_-]+")
 
 
 def faults(unit: Unit) -> list[str]:
-    found = [unit.prefix(each) + fault for each in unit.notebooks for fault in _notebook_faults(each)]
+    found = [
+        unit.prefix(each) + fault for each in unit.notebooks for fault in _notebook_faults(each)
+    ]
     if not any(cells.is_scored(cell) for each in unit.notebooks for cell in each.source.cells):
         found.append("No cell is graded.")
     return [*found, *_file_faults(unit)]

@@ -13,7 +13,12 @@ SHORTEST_SECRET = 20  # characters; a shorter solution may stand anywhere by cha
 
 
 def faults(notebook: SourceNotebook) -> list[str]:
-    return [*_copied_solutions(notebook), *_broken_stubs(notebook), *_unnamed(notebook), *_no_id_cell(notebook)]
+    return [
+        *_copied_solutions(notebook),
+        *_broken_stubs(notebook),
+        *_unnamed(notebook),
+        *_no_id_cell(notebook),
+    ]
 
 
 def remarks(notebook: SourceNotebook) -> list[str]:
@@ -51,8 +56,8 @@ def _broken_stubs(notebook: SourceNotebook) -> Iterator[str]:
             continue
         if not cell_code.parse(released.source) or re.search(r"^return\b", released.source, re.M):
             yield (
-                f"{place(notebook.source, at)} would not be valid Python without its solution. Put the "
-                "markers around whole statements; in a function, around its body."
+                f"{place(notebook.source, at)} would not be valid Python without its solution. "
+                "Put the markers around whole statements; in a function, around its body."
             )
 
 
@@ -68,8 +73,8 @@ def _unnamed(notebook: SourceNotebook) -> Iterator[str]:
             told |= cell_code.names_set(source.source)
             for name in sorted(cell_code.names_used(source.source) & solution_sets - told):
                 yield (
-                    f"{place(notebook.source, at)} uses `{name}`, which only the solution sets and the "
-                    "release never names. A student's right answer would fail it."
+                    f"{place(notebook.source, at)} uses `{name}`, which only the solution sets "
+                    "and the release never names. A student's right answer would fail it."
                 )
         elif source.cell_type == "code":
             solution_sets |= cell_code.names_set(source.source)

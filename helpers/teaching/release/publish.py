@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from helpers.errors import UserError
+from helpers.junk import files_in
 from helpers.notebook import unit_files
 from helpers.teaching import storage
 from helpers.teaching.adapter.gradebook import open_gradebook
-from helpers.junk import files_in
 from helpers.teaching.course import Course
+from helpers.teaching.outline import save_outline
 from helpers.teaching.release import lint, proofreading
 from helpers.teaching.release.rehearsal import rehearse
 from helpers.teaching.release.trial import QUICK_SAMPLES, try_samples
 from helpers.teaching.running.pool import local_pool
 from helpers.teaching.unit import Unit, keys
-from helpers.teaching.outline import save_outline
+
 
 @dataclass(frozen=True)
 class Report:
@@ -73,11 +73,19 @@ def gate(unit: Unit, samples: int = QUICK_SAMPLES) -> list[str]:
     with local_pool() as pool:
         rehearsals = {at: rehearse(unit, notebook, pool) for at, notebook in notebooks.items()}
         findings = try_samples(unit, samples)
-        _refuse(unit, findings.faults + [at + f for at, faults in rehearsals.items() for f in faults()])
+        _refuse(
+            unit, findings.faults + [at + f for at, faults in rehearsals.items() for f in faults()]
+        )
     known = {*unit.release_files, *unit.assignment.files, unit_files.EXERCISES}
     why = "it may hold answers" if unit.is_plain else "`files=` does not name it"
-    left_out = [f"Left out, since {why}: `{n}`." for n, _ in files_in(unit.folder) if n not in known]
-    declared = [] if unit.is_plain else [*proofreading.remarks(notebooks[""]), *keys.remarks(unit.assignment)]
+    left_out = [
+        f"Left out, since {why}: `{n}`." for n, _ in files_in(unit.folder) if n not in known
+    ]
+    declared = (
+        []
+        if unit.is_plain
+        else [*proofreading.remarks(notebooks[""]), *keys.remarks(unit.assignment)]
+    )
     return findings.remarks + declared + left_out
 
 
@@ -112,5 +120,3 @@ def check_releases(course: Course, names: Sequence[str] = ()) -> list[str]:
     if stale := [why for name in names if (why := staleness(Unit(course, name)))]:
         raise UserError("\n".join([*stale, "Run `regcourse release` to bring it up to date."]))
     return names
-
-

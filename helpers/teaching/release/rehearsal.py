@@ -17,9 +17,14 @@ from helpers.teaching.unit.notebook import SourceNotebook
 def rehearse(unit: Unit, source: SourceNotebook, pool: Pool) -> Callable[[], list[str]]:
     """Start the runs, and give a function that waits for them and lists the faults."""
     # These notebooks are the instructor's own, so they may run where nothing can confine them.
-    job = execution.empty_job(unit.course, unit.outline, unit.kernel_files, (), bool(forkserver.confinement()))
+    job = execution.empty_job(
+        unit.course, unit.outline, unit.kernel_files, (), bool(forkserver.confinement())
+    )
     release, key = source.outline, AnswerKey(unit.course, unit.name)
-    tried = [execution.runnable(release, cells.node(n), job) for n in (source.source, source.source, source.master)]
+    tried = [
+        execution.runnable(release, cells.node(n), job)
+        for n in (source.source, source.source, source.master)
+    ]
     runs = [pool.submit(each.jobs[-1]) for each in tried]
 
     def faults() -> list[str]:
@@ -29,7 +34,9 @@ def rehearse(unit: Unit, source: SourceNotebook, pool: Pool) -> Callable[[], lis
             given = answers.from_run(release, each.notebook, [])
             results.append(Scores(key, release, each.notebook, given).questions)
         first, second, blank = results
-        found = _solution_faults(tried[0].notebook, first) or _solution_faults(tried[1].notebook, second)
+        found = _solution_faults(tried[0].notebook, first) or _solution_faults(
+            tried[1].notebook, second
+        )
         for name, result in first.items():
             if not found and _differs(result, second[name]):
                 found.append(f"`{name}` differs from run to run. Does a random draw need a seed?")

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from helpers.errors import UserError
+from helpers.teaching.pipeline.export import export
 from helpers.teaching.pipeline.grading import grade
-from helpers.teaching.lms.export import export
 from tests.small_course import UNIT
 from tests.support import read_rows, regcourse
 from tests.teaching.lms import downloads as sim

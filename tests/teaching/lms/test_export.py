@@ -4,14 +4,14 @@ import csv
 import zipfile
 
 import pytest
+from helpers.teaching.grading.results import read_result
 
 from helpers.errors import UserError
 from helpers.teaching.adapter import marks
 from helpers.teaching.adapter.gradebook import open_gradebook
 from helpers.teaching.course import Course
+from helpers.teaching.pipeline.export import export
 from helpers.teaching.pipeline.grading import grade
-from helpers.teaching.grading.results import read_result
-from helpers.teaching.lms.export import export
 from tests.small_course import UNIT, cell, edit_exercises, edit_source
 from tests.support import read_rows
 from tests.teaching.lms import downloads as sim

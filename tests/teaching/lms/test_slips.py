@@ -5,12 +5,12 @@ import subprocess
 from dataclasses import replace
 
 import pytest
+from helpers.teaching.grading.results import attention, repair
 
 from helpers.cli.scores import print_scores
 from helpers.errors import UserError
 from helpers.teaching.course import Course
 from helpers.teaching.pipeline.grading import grade
-from helpers.teaching.grading.results import attention, repair
 from tests.small_course import UNIT, hand_in
 from tests.support import read_rows
 from tests.teaching.lms import downloads as sim

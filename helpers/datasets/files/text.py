@@ -1,7 +1,8 @@
-"""From bytes to rows of cells. chardet finds the encoding, and CleverCSV the separator."""
+"""From bytes to rows of cells. charset-normalizer finds the encoding, CleverCSV the separator."""
 
 import codecs
 import csv
+import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from helpers.datasets.files.request import MAX_CELLS, Request
 
 # A table has too few words to tell one code page from another: offered more, a detector misreads
 # most French and Spanish files. So text that is not Unicode is read as Western, with a note.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK_BYTES = 100_000
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 30_000
@@ -64,16 +65,18 @@ def find_layout(request: Request) -> Layout:
 
 
 def _detect(raw: bytes, request: Request) -> str:
-    import chardet
+    from charset_normalizer import from_bytes
 
-    found = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw))["encoding"]
-    encoding = codecs.lookup(found or "utf-8").name
+    # However odd it looks, valid Unicode is no accident: the first encoding that fits is taken.
+    found = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf)
+    fitting = {name for match in found for name in match.could_be_from_charset}
+    encoding = codecs.lookup(next((name for name in _ENCODINGS if name in fitting), "utf-8")).name
     if encoding == "cp1252" and (word := re.search(rb"\w{0,20}[\x80-\xff][\w\x80-\xff]{,20}", raw)):
         request.note(
             "The file is not Unicode, and was read as Western European text (cp1252), which gives "
             f"`{word[0].decode(encoding, 'replace')}`. If that is misspelt, {_OTHER_ENCODINGS}"
         )
-    return encoding if raw.strip() and not (encoding == "cp1252" and raw.isascii()) else "utf-8"
+    return encoding
 
 
 def _telling_block(path: Path) -> tuple[bytes, int]:
@@ -84,6 +87,8 @@ def _telling_block(path: Path) -> tuple[bytes, int]:
             lines += block.count(b"\n") or block.count(b"\r")
             if not telling or (telling.isascii() and not block.isascii()):
                 telling = block
+    if telling.startswith(codecs.BOM_UTF16_LE):
+        telling += b"\0" * (len(telling) % 2)  # the second byte of the last line feed
     return telling, lines
 
 

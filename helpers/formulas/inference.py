@@ -105,6 +105,15 @@ def estimable(model: Model, rows: np.ndarray) -> np.ndarray:
     return c
 
 
+def entangled(model: Model) -> list[str]:
+    """The estimated columns that are part of an exact relation with an aliased one.
+
+    Their coefficients change with the choice of the column to drop, so they mean nothing alone.
+    """
+    own = estimable(model, np.eye(model.ones)[model.kept])
+    return [name for name, row in zip(model.columns, own, strict=True) if np.isnan(row).any()]
+
+
 def estimates(model: Model, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """The estimates `rows` · b, their standard errors, and the notes that go with them."""
     c = estimable(model, rows)

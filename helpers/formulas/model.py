@@ -146,6 +146,11 @@ class Model:
                 f"{listed(self.aliased)} dropped: an exact combination of earlier columns, so "
                 "their separate slopes cannot be told apart."
             )
+        return (*notes, *self.notes_on_fit)
+
+    @property
+    def notes_on_fit(self) -> tuple[str, ...]:
+        notes = []
         if not self.has_intercept:
             notes.append(
                 "With no intercept, sums of squares are taken about 0, not the mean. Do not "

@@ -5,6 +5,7 @@ import pandas as pd
 
 from helpers.errors import UserError
 from helpers.formulas.guards import require_known
+from helpers.formulas.inference import entangled
 from helpers.formulas.reading import Fit, find_column, read_fit, read_several, with_intercept
 from helpers.formulas.results import Table, table
 from helpers.formulas.summaries import coefficients
@@ -52,6 +53,8 @@ def partial_correlations(fit: Fit) -> Table:
     model = with_intercept(fit, "partial correlations")
     unit = model.centred / np.linalg.norm(model.centred, axis=0)
     signed_root_of_gain = (model.b / np.sqrt(np.diag(model.xtx_inverse)))[1:]
+    undefined = np.isin(model.predictors, entangled(model))
+    signed_root_of_gain[undefined] = np.nan
     gain = signed_root_of_gain**2  # the fall in SS_residual when the predictor enters last
     semipartial = signed_root_of_gain / np.sqrt(model.ss_total)
     partial = signed_root_of_gain / np.sqrt(gain + model.ss_residual)
@@ -62,9 +65,10 @@ def partial_correlations(fit: Fit) -> Table:
         "semipartial": semipartial,
         "partial2": partial**2,
         "semipartial2": semipartial**2,
-        **{name: slopes[name].to_numpy() for name in ("beta", "t", "p")},
+        **{name: np.where(undefined, np.nan, slopes[name]) for name in ("beta", "t", "p")},
     }
-    return table(columns, model.predictors, model.notes)
+    notes = ["NaN: nothing is left of this predictor once the others are held constant."]
+    return table(columns, model.predictors, [*model.notes, *notes * bool(undefined.any())])
 
 
 def variance_shares(fit: Fit) -> pd.Series:

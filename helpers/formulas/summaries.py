@@ -199,6 +199,7 @@ def _overall_f(model: Model) -> float:
         return model.ss_regression / model.k / model.ms_residual if model.ms_residual else np.inf
     slopes = slice(len(model.intercept), None)
     b, cov = model.b[slopes], model.robust_cov[slopes, slopes]
-    if len(b) != model.k or model.k > model.df_tests:
+    se = np.sqrt(cov.diagonal())
+    if len(b) != model.k or not se.all() or np.linalg.eigvalsh(cov / np.outer(se, se))[0] < 1e-12:
         return np.nan
     return b @ np.linalg.solve(cov, b) / model.k  # Wald's form of the same test

@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from numpy.typing import ArrayLike
 
 from helpers.errors import UserError, did_you_mean
+from helpers.plots.fonts import can_draw
 from helpers.plots.theme import GREY, LINESTYLES, MARKERS, PALETTE
 
 # With more cases than this, single points hide each other and are slow to draw.
@@ -70,13 +71,27 @@ def finish(ax: Axes, x: str, y: str) -> Axes:
 def literal(words: object, width: int = 40) -> str:
     """Users' text, wrapped, in which Matplotlib will not take dollar signs for mathematics."""
     words = f"{words:g}" if isinstance(words, float) else str(words)
+    if not can_draw(words):
+        words = "".join(letter if can_draw(letter) else "?" for letter in words)
     wrapped = textwrap.fill(words, width, max_lines=3, placeholder="…")
     return wrapped.replace("$", r"\$") if wrapped.count("$") > 1 else wrapped
 
 
 def name(model: Any, term: str) -> str:
-    """A variable, term or design column in the words of the data's labels."""
-    return model.label_of(term)
+    """A variable, term or design column in the words of the data's labels.
+
+    Where no font has the letters of a label, the column's name stands in, or else its place.
+    """
+    for words in (model.label_of(term), term):
+        if can_draw(words):
+            return words
+    if term in model.variables:
+        return f"Predictor {model.variables.index(term) + 1}"
+    return "Outcome" if term == model.outcome else "Predictor"
+
+
+def _level_names(levels: Iterable[object]) -> list[object]:
+    return [each if can_draw(each) else f"Group {place}" for place, each in enumerate(levels, 1)]
 
 
 def values(model: Any, variable: str) -> pd.Series:
@@ -180,7 +195,7 @@ def legend(ax: Axes, handles: Sequence[Any], names: Iterable[object], title: str
     """A key beside the plot, where it hides no case."""
     ax.legend(
         handles,
-        [literal(each, 22) for each in names],
+        [literal(each, 22) for each in _level_names(names)],
         title=literal(title, 22),
         loc="upper left",
         bbox_to_anchor=(1, 1),
@@ -197,6 +212,7 @@ def legend_above(ax: Axes) -> None:
 
 
 def level_ticks(ax: Axes, levels: Sequence[object]) -> None:
+    levels = _level_names(levels)
     room = ax.bbox.width / ax.figure.dpi * 13 / len(levels)
     tilted = any(len(word) > room for level in levels for word in str(level).split())
     style: dict[str, Any] = (

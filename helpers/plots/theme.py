@@ -1,12 +1,15 @@
 """The look of every figure in the course."""
 
 import warnings
+from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
 import seaborn as sns
 from matplotlib.rcsetup import cycler
+
+from helpers.plots.fonts import families
 
 # Okabe and Ito's colours, ordered so that the first few also differ in lightness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333", "#8C8C8C")
@@ -29,6 +32,7 @@ STYLE: dict[Any, Any] = {
     "figure.figsize": (6.0, 3.8),
     # This font comes with Matplotlib, so figures look the same on every system.
     "font.sans-serif": ["DejaVu Sans"],
+    "font.family": families(),
     "legend.frameon": False,
     "lines.linewidth": 1.8,
     "lines.markersize": 5.5,
@@ -43,6 +47,11 @@ def use_theme() -> None:
     warnings.filterwarnings("ignore", "The figure layout has changed to tight")
     # `sns.boxplot` still passes an option that Matplotlib is retiring. A student cannot mend that.
     warnings.filterwarnings("ignore", "vert: bool was deprecated")
+
+
+def themed() -> AbstractContextManager[None]:
+    """The course's look, within a `with` block only."""
+    return mpl.rc_context(STYLE)
 
 
 def label(data: pd.DataFrame, column: str) -> str:

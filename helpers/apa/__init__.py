@@ -1,5 +1,6 @@
 """Numbers, sentences and tables in APA style (7th edition)."""
 
+from helpers.apa.grid import Row
 from helpers.apa.numbers import bounded, decimals_for, number, p_value, stars
 from helpers.apa.sentences import (
     chi_square,
@@ -13,7 +14,7 @@ from helpers.apa.sentences import (
     t_test,
 )
 from helpers.apa.styled import Text, listed, text
-from helpers.apa.table import Row, Table
+from helpers.apa.table import Table
 from helpers.apa.tables import anova_table, correlation_table, hierarchical_table, regression_table
 
 __all__ = [

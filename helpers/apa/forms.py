@@ -1,13 +1,11 @@
 """A table as plain text, HTML and LaTeX."""
 
 import textwrap
-from typing import TYPE_CHECKING
 
+from helpers.apa import paper
+from helpers.apa.grid import Grid
 from helpers.apa.styled import DIGIT_SPACE, STOP_SPACE, Text
 from helpers.messages import NO_MATH
-
-if TYPE_CHECKING:
-    from helpers.apa.table import Table
 
 _GAP = "  "
 _WIDEST_STUB = 30
@@ -15,9 +13,22 @@ _PLAIN_SPACES = str.maketrans({DIGIT_SPACE: " ", STOP_SPACE: " "})
 _RULE = "1px solid currentColor"
 # Styles are inline because JupyterLab removes style sheets from a notebook that it does not trust.
 _CELL = "padding:.22em .6em;font-weight:normal;background:none;max-width:none;vertical-align:top;"
+# For a whole page. Paper has no scroll bar, so each table is set in the size that fits.
+PRINT_STYLE = """
+@page { margin: 2cm; }
+@media print {
+  .apa-table { overflow: visible !important; break-inside: var(--breaks); }
+  .apa-table table { font-size: var(--size) !important; }
+  .apa-table td, .apa-table th:not([scope=row]) { padding-inline: 3pt !important; }
+  .apa-table th { overflow-wrap: anywhere; }
+  .apa-table tr { break-inside: avoid; }
+  .apa-table > p:first-child { break-after: avoid; break-inside: avoid; }
+  .apa-table table + p { break-before: avoid; }
+}
+"""
 
 
-def plain(table: "Table") -> str:
+def plain(table: Grid) -> str:
     header = [Text(name) for name in table.columns]
     body: list[list[str]] = []
     for row, (stub, *cells) in zip(table.rows, table.aligned(), strict=True):
@@ -53,7 +64,7 @@ def plain(table: "Table") -> str:
     return "\n".join(filter(None, lines))
 
 
-def html(table: "Table") -> str:
+def html(table: Grid) -> str:
     def row(cells: list[str]) -> str:
         return f'<tr style="background:none">{"".join(cells)}</tr>'
 
@@ -79,8 +90,10 @@ def html(table: "Table") -> str:
     ]
     number = f"<b>Table {Text(str(table.number)).html()}</b><br>" if table.number else ""
     note = table.full_note().html()
+    breaks = "avoid" if len(body) <= paper.LONGEST_UNBROKEN_TABLE else "auto"
+    on_paper = f"--size:{paper.fit_to_page(table)[0]}pt;--breaks:{breaks}"
     return (
-        f'<div class="apa-table {NO_MATH}" style="overflow-x:auto;margin:1em 0">'
+        f'<div class="apa-table {NO_MATH}" style="overflow-x:auto;margin:1em 0;{on_paper}">'
         f'<p style="margin:0 0 .4em">{number}<i>{Text(table.title).html()}</i></p>'
         f'<table style="border-collapse:collapse;border-top:{_RULE};{ruled}margin:0;'
         'table-layout:auto;font-size:inherit;font-variant-numeric:tabular-nums">'
@@ -91,17 +104,17 @@ def html(table: "Table") -> str:
     )
 
 
-def page(table: "Table") -> str:
+def page(table: Grid) -> str:
     """A whole HTML file that holds one table."""
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        f"<title>{Text(str(table.title)).html()}</title></head>\n"
+        f"<title>{Text(str(table.title)).html()}</title><style>{PRINT_STYLE}</style></head>\n"
         "<body style=\"font-family:'Times New Roman',serif;max-width:50em;margin:2em auto\">"
-        f"{html(table)}</body></html>"
+        f"{''.join(map(html, paper.parts(table)))}</body></html>"
     )
 
 
-def latex(table: "Table") -> str:
+def latex(table: Grid) -> str:
     def line(cells: list[str]) -> str:
         return " & ".join(cells) + r" \\"
 

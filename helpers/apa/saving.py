@@ -1,10 +1,14 @@
 """Where a table or a report may be written, and what is said when it cannot be."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from helpers.errors import UserError
+
+SEAL_BYTES = 64
+_BITS_AS_SPACES = bytes.maketrans(b"01", b" \t")
 
 
 def destination(path: str | Path, endings: Sequence[str], keep: Path | None = None) -> Path:
@@ -28,3 +32,31 @@ def writing(path: Path) -> Iterator[None]:
             f"Cannot write `{path}` ({error.strerror or error}). If it is open in Word or "
             "another program, close it; or choose another name."
         ) from None
+
+
+def _seal(digest: bytes) -> bytes:
+    """A digest written in spaces and tabs, which may follow text, HTML and JSON unseen."""
+    bits = f"{int.from_bytes(digest[: SEAL_BYTES // 8]):0{SEAL_BYTES}b}"
+    return bits.encode().translate(_BITS_AS_SPACES)
+
+
+def write_sealed(path: Path, pieces: Iterable[bytes]) -> None:
+    """Write a file that ends in a digest of itself. An old one stays until the new one is whole."""
+    digest, unfinished = hashlib.sha256(), path.with_name(f"{path.name}.unfinished")
+    with writing(path):
+        try:
+            with unfinished.open("wb") as file:
+                for piece in pieces:
+                    digest.update(piece)
+                    file.write(piece)
+                file.write(_seal(digest.digest()))
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+
+
+def holds_other_work(path: Path) -> bool:
+    """Whether a file is there that is neither empty nor just as `write_sealed` left it."""
+    with writing(path):
+        held = memoryview(path.read_bytes() if path.is_file() else b"")
+    return bool(held) and held[-SEAL_BYTES:] != _seal(hashlib.sha256(held[:-SEAL_BYTES]).digest())

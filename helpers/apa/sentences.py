@@ -57,8 +57,10 @@ def model_fit(fit: Any) -> Text:
     if not model.k:
         raise UserError("The model has no predictor, so there is no R² or F to report.")
     summary = formulas.fit_summary(model)
-    test = f_test(summary.f, summary.k, model.df_tests, summary.pvalue)
-    return text("*R*² = {}, adjusted *R*² = {}, {}", share(summary.r2), share(summary.adj_r2), test)
+    shares = text("*R*² = {}, adjusted *R*² = {}", share(summary.r2), share(summary.adj_r2))
+    if math.isnan(summary.f):  # as with fewer clusters than slopes
+        return shares
+    return text("{}, {}", shares, f_test(summary.f, summary.k, model.df_tests, summary.pvalue))
 
 
 def r2_change(reduced: Any, full: Any) -> Text:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from helpers import formulas
+from helpers.apa.grid import Row
 from helpers.apa.numbers import (
     UNDEFINED,
     bounded,
@@ -19,7 +20,7 @@ from helpers.apa.numbers import (
 )
 from helpers.apa.sentences import ci_heading, model_fit, share
 from helpers.apa.styled import Text, listed, text
-from helpers.apa.table import Row, Table
+from helpers.apa.table import Table
 from helpers.errors import UserError, did_you_mean
 from helpers.formulas import guards, names
 from helpers.formulas.terms import level_text
@@ -42,11 +43,15 @@ def headings(*templates: str) -> list[Text]:
 
 
 def correlation_table(
-    data: pd.DataFrame, columns: Sequence[str] | None = None, *, title: str | None = None
+    data: pd.DataFrame,
+    columns: Sequence[str] | None = None,
+    *,
+    title: str | None = None,
+    tests: bool = True,
 ) -> Table:
     """Means, standard deviations and correlations, on the rows complete on all `columns`.
 
-    Without `columns`, every numeric column is shown.
+    Without `columns`, every numeric column is shown. `tests=False` leaves out the stars.
     """
     numeric = list(data.select_dtypes(["number", "bool"]).columns)
     columns = numeric if columns is None else guards.names(columns)
@@ -67,7 +72,7 @@ def correlation_table(
                 f"{place + 1}. {labels[column]}",
                 *in_units(*described.loc[column, ["mean", "sd"]]),
                 *(
-                    bounded(r.at[column, other]) + stars(pvalues.at[column, other])
+                    bounded(r.at[column, other]) + stars(pvalues.at[column, other]) * tests
                     for other in columns[:place]
                 ),
                 UNDEFINED,
@@ -79,7 +84,7 @@ def correlation_table(
         title or "Means, Standard Deviations and Correlations",
         [*headings("Variable", "*M*", "*SD*"), *map(str, range(1, len(columns)))],
         rows,
-        _note(_sample(len(complete), len(data) - len(complete)), STARS_NOTE),
+        _note(_sample(len(complete), len(data) - len(complete)), tests and STARS_NOTE),
     )
 
 
@@ -110,9 +115,9 @@ def regression_table(
         headings("Predictor", "*b*", "*SE*", "*LL*", "*UL*", "β", "*t*", "*p*", "*sr*²"),
         list(coefficient_rows(model, cells)),
         _note(
-            _sample(model.n, model.n_dropped),
+            sample_note(model),
             model_fit(fit) + "." if model.k and not robust else "",
-            _robust_note("HC3" if robust else model.cov_type),
+            errors_note("HC3" if robust else model.cov_type),
             *_model_notes(model),
             text(
                 "{}; β = standardised slope; *sr*² = squared semipartial correlation.", LIMITS_NOTE
@@ -142,7 +147,7 @@ def hierarchical_table(
         title or f"Hierarchical Regression of {last.outcome_label}",
         headings("Predictor", "*b*", "*SE*", "*LL*", "*UL*", "β", "*R*²", "Δ*R*²"),
         rows,
-        _note(_sample(last.n, last.n_dropped), *_model_notes(last), LIMITS_NOTE + ".", STARS_NOTE),
+        _note(sample_note(last), *_model_notes(last), LIMITS_NOTE + ".", STARS_NOTE),
         ["", "", "", *[ci_heading(level)] * 2, "", "", ""],
     )
 
@@ -170,7 +175,11 @@ def anova_table(fit: Any, *, ss_type: int | None = None, title: str | None = Non
         title or f"Analysis of Variance for {model.outcome_label}",
         headings("Source", "*SS*", "*df*", "*MS*", "*F*", "*p*", effect),
         rows,
-        _note(_sample(model.n, model.n_dropped), ss_type and f"{_SUMS_OF_SQUARES[ss_type]}."),
+        _note(
+            sample_note(model),
+            ss_type and f"{_SUMS_OF_SQUARES[ss_type]}.",
+            model.weights is not None and "The sums of squares are weighted.",
+        ),
     )
 
 
@@ -188,9 +197,11 @@ def coefficient_rows(model: Any, cells: Mapping[str, Sequence[str]]) -> Iterator
                 yield Row([" × ".join(filter(None, levels)), *cells[column]], indent=1)
 
 
-def _robust_note(cov_type: str | None) -> str:
+def errors_note(cov_type: str | None) -> str:
     if cov_type is None:
         return ""
+    if cov_type == "cluster":
+        return "Standard errors are cluster-robust."
     kind = "heteroscedasticity-consistent" if cov_type.startswith("HC") else "robust"
     return f"Standard errors are {kind} ({cov_type})."
 
@@ -217,8 +228,13 @@ def coding_notes(model: Any) -> Iterator[str]:
         yield text("Left out because the other predictors determine it exactly: {}.", dropped)
 
 
-def _sample(n: int, dropped: int) -> Text:
-    left_out = f" ({counted(dropped, 'incomplete case')} left out)" if dropped else ""
+def sample_note(model: Any) -> Text:
+    # A case with a weight of 0 is left out too, though it is complete.
+    return _sample(model.n, model.n_dropped, "incomplete case" if model.weights is None else "case")
+
+
+def _sample(n: int, dropped: int, kind: str = "incomplete case") -> Text:
+    left_out = f" ({counted(dropped, kind)} left out)" if dropped else ""
     return text("*N* = {}{}.", f"{n:,}", left_out)
 
 

@@ -1,9 +1,7 @@
 """APA paragraphs, tables and figures in a Word document."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from io import BytesIO
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import docx
 from docx.document import Document
@@ -14,20 +12,11 @@ from docx.oxml.ns import qn
 from docx.shared import Emu, Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from helpers.apa.styled import STOP_SPACE, Run, Text
-
-if TYPE_CHECKING:
-    from helpers.apa.table import Table
+from helpers.apa import paper
+from helpers.apa.grid import Grid
+from helpers.apa.styled import Run, Text
 
 _FONT = "Times New Roman"
-# Lengths are in points. The text is this wide on A4 paper, and a little wider on US Letter.
-_TEXT_WIDTH = 450
-_CELL_MARGINS = 7
-_NARROWEST_STUB = 95
-_TABLE_FONT_SIZES = (11, 10, 9, 8, 7, 6)
-_SMALLEST_UNSPLIT = 9
-_CONTINUED = " (Continued)"
-_LONGEST_UNBROKEN_TABLE = 30
 
 
 def new_document() -> Document:
@@ -52,7 +41,7 @@ def new_document() -> Document:
         style.paragraph_format.line_spacing = 1
     styles["Table Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
     # A blank cell takes its height from the style; the words in the others carry their own size.
-    styles["Table Number"].font.size = Pt(_SMALLEST_UNSPLIT)
+    styles["Table Number"].font.size = Pt(paper.SMALLEST_UNSPLIT)
     title = styles["Table Title"].paragraph_format
     title.keep_with_next = title.keep_together = True
     title.space_before, title.space_after, title.line_spacing = Pt(10), Pt(4), 1.2
@@ -70,31 +59,16 @@ def add_paragraph(document: Document, words: str, style: str | None = None) -> P
     return _write(document.add_paragraph(style=style), words)
 
 
-def add_table(document: Document, table: "Table") -> None:
+def add_table(document: Document, table: Grid) -> None:
     """Add a table. One that is too wide for the page continues, with its stubs, in another."""
-    width = len(table.columns)
-    while (
-        width > 2
-        and not table.spanners
-        and _font_size(table.only(range(width))) < _SMALLEST_UNSPLIT
-    ):
-        width -= 1
-    if width == len(table.columns):
-        _add_whole_table(document, table)
-        return
-    _add_whole_table(document, replace(table.only(range(width)), note=""))
-    title = table.title if table.title.endswith(_CONTINUED) else table.title + _CONTINUED
-    add_table(document, replace(table.only([0, *range(width, len(table.columns))]), title=title))
+    for part in paper.parts(table):
+        _add_whole_table(document, part)
 
 
-def _font_size(table: "Table") -> int:
-    return _fit_to_page([list(map(Text, table.columns)), *table.aligned()])[0]
-
-
-def _add_whole_table(document: Document, table: "Table") -> None:
+def _add_whole_table(document: Document, table: Grid) -> None:
     _add_title(document, f"Table {table.number}" if table.number else "", table.title)
     header, body = [Text(name) for name in table.columns], table.aligned()
-    size, widths = _fit_to_page([header, *body])
+    size, widths = paper.fit_to_page(table)
     spanners = [[name, *[Text()] * (count - 1)] for name, count in table.spans()]
     head = [[name for span in spanners for name in span], header] if spanners else [header]
     indents = [0] * len(head) + [row.indent for row in table.rows]
@@ -114,7 +88,7 @@ def _add_whole_table(document: Document, table: "Table") -> None:
             paragraph = _write(cell.paragraphs[0], words, size)
             # Setting `paragraph.style` would search the styles again for every cell.
             paragraph._p.style = (number_style if column else stub_style).style_id
-            paragraph.paragraph_format.keep_with_next = len(body) <= _LONGEST_UNBROKEN_TABLE
+            paragraph.paragraph_format.keep_with_next = len(body) <= paper.LONGEST_UNBROKEN_TABLE
             if indent and not column:
                 paragraph.paragraph_format.left_indent = Pt(size * indent)
     _draw_rules(grid, table, len(head))
@@ -125,7 +99,7 @@ def add_figure(document: Document, number: int, title: str, png: bytes, note: st
     # In one paragraph with its title, a figure cannot be parted from it by a page break.
     paragraph = _add_title(document, f"Figure {number}", title)
     picture = paragraph.add_run("\n").add_picture(BytesIO(png))
-    shrink = min(1, Pt(_TEXT_WIDTH) / picture.width)
+    shrink = min(1, Pt(paper.TEXT_WIDTH) / picture.width)
     picture.width, picture.height = (
         Emu(int(side * shrink)) for side in (picture.width, picture.height)
     )
@@ -151,29 +125,6 @@ def _add_title(document: Document, number: str, title: str) -> Paragraph:
     return paragraph
 
 
-def _fit_to_page(lines: Sequence[Sequence[Text]]) -> tuple[int, list[float]]:
-    """The largest font in which no number wraps, and the width of each column."""
-    stub, *ems = [max(map(_ems, column)) for column in zip(*lines, strict=True)]
-    for size in _TABLE_FONT_SIZES:
-        widths = [em * size + _CELL_MARGINS for em in ems]
-        wanted = (stub + 1) * size + _CELL_MARGINS
-        left = _TEXT_WIDTH - sum(widths)
-        if left >= min(wanted, _NARROWEST_STUB + 8 * (size - 9)):
-            break
-    first = max(min(wanted, left), _NARROWEST_STUB / 2)
-    spare = max(left - first, 0) / (len(widths) + 1)
-    return size, [width + spare for width in (first, *widths)]
-
-
-def _ems(words: str) -> float:
-    """About how wide the words are in Times New Roman, in multiples of the font size."""
-    narrow = f" .,ijltfr()[]{STOP_SPACE}"
-    return 0.2 + sum(
-        0.28 if sign in narrow else 1 if sign in "—MW%" else 0.7 if sign.isupper() else 0.52
-        for sign in words
-    )
-
-
 def _element(tag: str, **attributes: str) -> Any:
     return OxmlElement(f"w:{tag}", {qn(f"w:{name}"): value for name, value in attributes.items()})
 
@@ -185,7 +136,7 @@ def _narrow_cell_margins(grid: Any) -> None:
     grid._tbl.tblPr.insert_element_before(margins, "w:tblLook")
 
 
-def _draw_rules(grid: Any, table: "Table", head_rows: int) -> None:
+def _draw_rules(grid: Any, table: Grid, head_rows: int) -> None:
     def rule(cell: Any, *sides: str) -> None:
         borders = _element("tcBorders")
         borders.extend(_element(side, val="single", sz="6", color="000000") for side in sides)

@@ -75,7 +75,7 @@ def test_a_clustered_fit_is_written_with_the_df_of_its_test():
     model = smf.ols("salary ~ time + pubs", datasets.load("profs"))
     fit = model.fit(cov_type="cluster", cov_kwds=clusters)
     assert f"F(2, 10) = {float(fit.fvalue):.2f}" in apa.model_fit(fit)
-    assert "Standard errors are robust (cluster)." in apa.regression_table(fit).note
+    assert "Standard errors are cluster-robust." in apa.regression_table(fit).note
 
 
 def test_templates_take_formats_and_a_list_may_be_empty():

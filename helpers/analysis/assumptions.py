@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from helpers import apa, formulas, plots
-from helpers.analysis.parts import ALPHA, Picture, Section
+from helpers.analysis.changes import Changes
+from helpers.analysis.parts import PANELS_IN_A_FIGURE, Picture, Section
+from helpers.analysis.results import ALPHA, LogisticResults, Results
 from helpers.analysis.study import Study
 from helpers.apa.tables import headings
+from helpers.plots.probabilities import binned_residuals
 
 _UNIT = ("07-assumptions",)
-_PANELS_IN_A_FIGURE = 15
 _LARGE_SAMPLE = 1000
 _HIGH_VIF = 5
 
@@ -24,22 +27,33 @@ def linearity(study: Study) -> Section:
         section.say("Every predictor is categorical, so there is no straight line to check.")
     else:
         with section.attempt("The test for curvature"):
-            test = formulas.curvature_test(model)
+            fitted = model.fitted - model.fitted.mean() * model.has_intercept
+            test = study.results.test_of_adding(fitted**2)
             _verdict(
                 section,
                 study,
-                "Tukey's test",
+                "The link test" if study.method.logistic else "Tukey's test",
                 "curvature that the model misses",
-                apa.f_test(test),
-                test.pvalue,
+                test.text,
+                test.p,
             )
         section.say(
             "A missed curve biases the slopes; a power, a logarithm or a product may mend it. The "
             "test sees only one kind of bend, so the plot is the better guide. Neither can show "
             "that an important variable is absent."
         )
-    for start in range(0, len(model.variables), _PANELS_IN_A_FIGURE):
-        shown = model.variables[start : start + _PANELS_IN_A_FIGURE]
+    if isinstance(results := study.results, LogisticResults):
+        section.show(
+            Picture(
+                "Binned Residuals",
+                lambda figure: binned_residuals(results.fit, ax=figure.subplots()),
+                "If the log odds are linear, the points show no pattern and about 95% are in "
+                "the band.",
+            )
+        )
+        return section
+    for start in range(0, len(model.variables), PANELS_IN_A_FIGURE):
+        shown = model.variables[start : start + PANELS_IN_A_FIGURE]
         section.show(
             Picture(
                 "Residuals Against Each Predictor" + " (Continued)" * bool(start),
@@ -74,38 +88,21 @@ def constant_variance(study: Study) -> Section:
     )
     if unequal:
         with section.attempt("Robust standard errors"):
-            robust = formulas.coefficients(model, robust=True)
-            changed = changed_verdicts(study, robust)
-            section.find("With robust (HC3) standard errors, {}.", changed)
-            section.say("{} Prefer them when you report this model.", section.findings[-1])
-            section.show(
-                apa.regression_table(
-                    model, robust=True, title="Coefficients With Robust Standard Errors"
-                )
-            )
+            _with_robust_errors(section, study)
     return section
 
 
-def changed_verdicts(study: Study, other: pd.DataFrame) -> apa.Text:
-    """Which slopes fall on the other side of the significance level in another fit.
-
-    The parts of a product are passed over: their tests depend on where each scale has its 0.
-    """
-    terms = study.model.terms
-    columns = [column for term in terms if not study.containing(term) for column in terms[term]]
-    before = formulas.coefficients(study.model).loc[columns, "p"]
-    after = other["p"].reindex(before.index).dropna()
-    changed = [
-        apa.text(
-            "{} {} significant ({})",
-            study.column_name(column),
-            "became" if pvalue < ALPHA else "was no longer",
-            apa.p(pvalue),
-        )
-        for column, pvalue in after.items()
-        if (pvalue < ALPHA) != (before[column] < ALPHA)
-    ]
-    return apa.listed(changed) if changed else apa.text("no conclusion about a slope changed")
+def _with_robust_errors(section: Section, study: Study) -> None:
+    robust = Results(study.results.design, replace(study.method, robust=True))
+    changes = Changes(study, robust)
+    advice = study.advice("Prefer them for this model: `robust=True` uses them throughout.")
+    finding = apa.text("With robust (HC3) standard errors, {}.", changes.clause)
+    section.conclude(finding, advice.replace("`", ""))
+    title = "Coefficients With Robust Standard Errors"
+    section.show(apa.regression_table(robust.model, title=title))
+    if changes.tests:
+        title, fits = "Tests of Terms With Ordinary and HC3 Errors", ("Ordinary", "Robust")
+        section.show(changes.test_table(title, fits, study.method_note))
 
 
 def normality(study: Study) -> Section:
@@ -155,7 +152,11 @@ def independence(study: Study) -> Section:
     section.say(
         "This means something only if the rows are in order of time or place; sorting a file can "
         "move it. It cannot see clustering, such as pupils in classes or repeated measures of one "
-        "person, which usually makes standard errors too small. Only the design can rule that out."
+        "person, which usually makes standard errors too small. Only the design can rule that out. "
+        "{}",
+        study.advice("If there are clusters, name their column as in `cluster='school'`.").replace(
+            "`", ""
+        ),
     )
     section.show(
         Picture(
@@ -168,10 +169,29 @@ def independence(study: Study) -> Section:
     return section
 
 
+def clusters(study: Study, column: str) -> Section:
+    section = Section("Assumption: independent clusters", ("22-messy-data",))
+    sizes = study.model.data[column].value_counts()
+    sizes = sizes[sizes > 0]
+    section.say(
+        "The {} hold from {:,} to {:,} cases each. Cases may be alike within a cluster, and their "
+        "variances may differ. The tests assume only that the clusters are independent of each "
+        "other, which the data cannot show.",
+        study.clusters,
+        sizes.min(),
+        sizes.max(),
+    )
+    if not study.method.logistic:
+        with section.attempt("The intraclass correlation"):
+            icc = apa.bounded(formulas.clustering(study.results.design, column).icc)
+            section.say("The intraclass correlation of the residuals is {}.", icc)
+    return section
+
+
 def collinearity(study: Study) -> Section:
     section, model = Section("Collinearity", ("09-multicollinearity",)), study.model
     with section.attempt("Variance inflation factors"):
-        table = formulas.gvif(study.unaliased).dropna()
+        table = formulas.gvif(study.results.unaliased).dropna()
         # Squaring GVIF^(1 / 2df) puts a factor on the scale of an ordinary VIF.
         comparable = table["gvif_adjusted"] ** 2
         high = [study.name(term) for term in table.index[comparable > _HIGH_VIF]]
@@ -186,7 +206,7 @@ def collinearity(study: Study) -> Section:
             else "",
         )
         rows = [
-            apa.Row([study.label(term), f"{df:.0f}", apa.number(comparable[term])])
+            apa.Row([model.label_of(term), f"{df:.0f}", apa.number(comparable[term])])
             for term, df in table["df"].items()
         ]
         note = apa.text("VIF = variance inflation factor.")

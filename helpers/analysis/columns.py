@@ -1,73 +1,110 @@
 """Checks of the columns that a model uses: their kinds, and the size of the design."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from helpers import apa, formulas
+from helpers import formulas
+from helpers.analysis.method import Method
+from helpers.analysis.source import Source
+from helpers.datasets.files.labelled import as_categories
 from helpers.errors import UserError
 from helpers.formulas.language import Formula, code_of
 from helpers.formulas.syntax import Expression
+from helpers.formulas.terms import level_text
 from helpers.messages import listed
 
 MOST_LEVELS = 50
 MOST_COEFFICIENTS = 200
 MOST_DESIGN_CELLS = 40_000_000
-_MOST_GROUP_CODES = 6
 
 
-def typed_columns(frame: pd.DataFrame, outcomes: list[str], grouped: set[str]) -> pd.DataFrame:
+def typed_columns(
+    frame: pd.DataFrame, formula: Formula, method: Method, source: Source
+) -> pd.DataFrame:
     """Numbers as floats and groups as categories, or an error that says why a column is neither."""
+    outcome, from_file = formula.outcomes[0], source.file is not None
+    _require_suitable(outcome, method)
+    grouped = {*source.as_groups, *(each.grouped_column for each in formula.predictors)}
+    # `C(g) + I(g > 2)` needs the codes, which labels would replace.
+    computed = {v for e in formula.predictors if not e.grouped_column for v in e.variables}
     complete = frame.notna().all(axis=1)
-    if complete.sum() < 3:
-        gaps = frame.isna().sum()
-        cause = f" `{gaps.idxmax()}` is missing in {gaps.max():,}." if gaps.any() else ""
-        raise UserError(
-            f"Too few rows: only {complete.sum()} of {len(frame):,} are complete on the model's "
-            f"columns.{cause} A model needs more rows than coefficients."
-        )
     frame = frame.copy(deep=False)
-    for name in frame:
+    for name in formula.columns:
         column, present = frame[name].infer_objects(), frame[name][complete].infer_objects()
-        if present.dtype.kind in "Mmc":
-            raise UserError(
-                f"`{name}` holds dates or times. Turn it into a number, such as days since a start."
-            )
-        if (present == present.iloc[0]).all():
-            among = "" if complete.all() else " complete"
-            raise UserError(
-                f"`{name}` is {present.iloc[0]} in every{among} row. A constant can neither "
-                "explain nor be explained; remove it from the formula."
-            )
-        is_number = present.dtype.kind in "iuf" or (present.dtype.kind == "b" and name in outcomes)
-        if is_number and name not in grouped:
+        _require_varying(name, present, complete.all())
+        kind, is_outcome = present.dtype.kind, name in outcome.variables
+        if is_outcome and method.logistic:
+            frame[name] = column
+        elif (kind in "iuf" and name not in grouped) or (kind == "b" and is_outcome):
             frame[name] = column.astype(float)
-            if np.isinf(frame[name][complete]).any():
-                row = np.isinf(frame[name].where(complete)).idxmax()
+            if (infinite := np.isinf(frame[name].where(complete))).any():
                 raise UserError(
-                    f"`{name}` is infinite in case {row}. Correct it or make it missing."
+                    f"`{name}` is infinite in case {infinite.idxmax()}. Correct it or make it "
+                    "missing."
                 )
-        elif name in outcomes:
+        elif name not in grouped and (error := _numbers_as_text(name, present, from_file)):
+            raise error
+        elif is_outcome:
             raise _text_outcome(name, present)
+        elif kind in "iuf" and name not in computed and name in frame.attrs["value_labels"]:
+            _require_few_groups(name, present)
+            frame[name] = as_categories(column, frame.attrs["value_labels"][name])
         else:
-            frame[name] = _as_groups(name, column, present, asked=name in grouped)
+            _require_few_groups(name, present)
+            frame[name] = _as_groups(column, present)
+        if name == method.cluster and frame[name].dtype == "category":
+            raise UserError(
+                f"`{name}` is both a predictor and the cluster. A cluster's own coefficient has "
+                "no clustered standard error: leave it out of one or the other."
+            )
     return frame
 
 
+def weights(column: pd.Series) -> pd.Series:
+    if (column := column.infer_objects()).dtype.kind not in "iuf":
+        raise UserError(f"`{column.name}` holds text or categories, but weights must be numbers.")
+    return column.astype(float)
+
+
+def _require_suitable(outcome: Expression, method: Method) -> None:
+    if method.logistic and not outcome.column:
+        raise UserError(
+            f"The outcome of a logistic regression must be a column with two values. Store "
+            f"`{outcome.code}` as a column, and use that."
+        )
+    if outcome.makes_groups or outcome.compares:
+        raise UserError(
+            f"The outcome `{outcome.code}` is a set of categories, but linear regression needs a "
+            "number. For two categories, store them as a column and give `logistic=True`."
+        )
+
+
+def _require_varying(name: str, present: pd.Series, is_whole: bool) -> None:
+    if present.dtype.kind in "Mmc":
+        raise UserError(
+            f"`{name}` holds dates or times. Turn it into a number, such as days since a start."
+        )
+    if (present == present.iloc[0]).all():
+        raise UserError(
+            f"`{name}` is {level_text(present.iloc[0])} in every{'' if is_whole else ' complete'} "
+            "row. A constant can neither explain nor be explained; remove it from the formula."
+        )
+
+
 def _text_outcome(name: str, present: pd.Series) -> UserError:
-    if error := _numbers_as_text(name, present):
-        return error
-    examples = listed(present.unique()[:3])
+    values = present.unique()
+    start = f"The outcome `{name}` holds text or categories ({listed(values, 3)})"
+    if len(values) == 2:
+        return UserError(f"{start}. For an outcome with two values, give `logistic=True`.")
     return UserError(
-        f"The outcome `{name}` holds text or categories ({examples}), but linear regression needs "
-        "a number. Categories call for logistic regression. If these are the labels of a rating "
+        f"{start}, but linear regression needs a number. If these are the labels of a rating "
         f"scale in an SPSS or Stata file, use its codes with `numeric=[{name!r}]`."
     )
 
 
-def _numbers_as_text(name: str, present: pd.Series) -> UserError | None:
+def _numbers_as_text(name: str, present: pd.Series, from_file: bool) -> UserError | None:
     if isinstance(present.dtype, pd.CategoricalDtype) or present.dtype.kind == "b":
         return None
     distinct = present.drop_duplicates()
@@ -75,15 +112,14 @@ def _numbers_as_text(name: str, present: pd.Series) -> UserError | None:
     if len(words) > len(distinct) / 5:
         return None
     stray = f", because case {words.index[0]} holds `{words.iloc[0]}`" if len(words) else ""
+    convert = f"`numeric={[name]}`" if from_file else "`pd.to_numeric`"
     return UserError(
-        f"`{name}` looks like numbers but is stored as text{stray}. Convert it with "
-        f"`pd.to_numeric`; or, if the values are groups, write `C({code_of(name)})`."
+        f"`{name}` looks like numbers but is stored as text{stray}. Convert it with {convert}; "
+        f"or, if the values are groups, write `C({code_of(name)})`."
     )
 
 
-def _as_groups(name: str, column: pd.Series, present: pd.Series, *, asked: bool) -> pd.Series:
-    if not asked and (error := _numbers_as_text(name, present)):
-        raise error
+def _require_few_groups(name: str, present: pd.Series) -> None:
     levels = present.unique()
     if len(levels) == len(present) or len(levels) > max(10, 0.6 * len(present)):
         raise UserError(
@@ -94,8 +130,12 @@ def _as_groups(name: str, column: pd.Series, present: pd.Series, *, asked: bool)
     if len(levels) > MOST_LEVELS:
         raise UserError(
             f"`{name}` has {len(levels):,} categories, and the limit is {MOST_LEVELS}. If it is an "
-            "id of people or sites, the data call for a mixed model; otherwise merge categories."
+            f"id of people or sites, give `cluster={name!r}` instead; otherwise merge categories."
         )
+
+
+def _as_groups(column: pd.Series, present: pd.Series) -> pd.Series:
+    levels = present.unique()
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column
     if present.dtype.kind == "f" and (levels == levels.round()).all():
@@ -106,16 +146,12 @@ def _as_groups(name: str, column: pd.Series, present: pd.Series, *, asked: bool)
         levels.tolist(),
         key=lambda v: (v.casefold(), v.swapcase()) if isinstance(v, str) else ("", v),
     )
+    if all(isinstance(level, str) and level.isdecimal() for level in order):
+        order.sort(key=int)
     return column.where(column.isin(order)).astype(pd.CategoricalDtype(order))
 
 
 def require_numbers_in_calculations(frame: pd.DataFrame, formula: Formula) -> None:
-    outcome = formula.outcomes[0]
-    if outcome.makes_groups or outcome.compares:
-        raise UserError(
-            f"The outcome `{outcome.code}` is a set of categories, but linear regression needs a "
-            "number. Categories call for logistic regression."
-        )
     for each in formula.predictors:
         as_groups = each.column or each.makes_groups or each.compares
         for name in each.variables:
@@ -147,37 +183,15 @@ def require_within_limits(frame: pd.DataFrame, formula: Formula) -> None:
         )
 
 
-def lacks_parts(model: formulas.Model, term: str) -> bool:
-    """Whether a product is in the model without a lower term, as `x:g` is without `x`."""
-    held = [set(codes) for codes in model.term_pieces.values()]
-    own = set(model.term_pieces[term])
-    return len(own) > 1 and any(own - {code} not in held for code in own)
-
-
-def cautions(model: formulas.Model) -> Iterator[str]:
-    if len(pd.unique(model.y)) == 2:
-        yield (
-            "The outcome has only two values, so this is a linear probability model, whose errors "
-            "cannot be normal or of constant variance. Logistic regression is the usual choice."
-        )
-    coded = [
-        name
-        for name in model.numeric
-        if 2 < len(values := model.data[name].unique()) <= min(_MOST_GROUP_CODES, model.n / 3)
-        and (values == values.round()).all()
-    ]
-    if coded:
-        yield (
-            f"Treated as numbers, though they take only a few whole values: {apa.listed(coded)}. "
-            f"If the values stand for groups, write C({code_of(coded[0])})."
-        )
-    if alone := [term for term in model.spans if lacks_parts(model, term)]:
-        yield (
-            f"The model has {apa.listed(alone)} without all the lower terms, so the test of such a "
-            "product may be more than a test of interaction. Writing * for the colon adds them."
-        )
-    if model.n < 10 * model.k:
-        yield (
-            "There are fewer than 10 cases for each predictor, so the estimates are imprecise "
-            "and the checks of assumptions are weak."
-        )
+def require_cases_on_both_sides(model: formulas.Model) -> None:
+    """Refuse a comparison that no case meets, such as one with a code that became a label."""
+    for term in model.term_info.values():
+        first, *others = term.expressions
+        if (
+            first.compares
+            and not others
+            and not np.ptp(model.design[:, model.spans[term.name]], axis=0).any()
+        ):
+            name = term.variables[0]
+            values = listed(map(level_text, model.data[name].drop_duplicates()))
+            raise UserError(f"`{term.name}` is the same for every case. `{name}` has {values}.")

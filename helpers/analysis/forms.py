@@ -3,10 +3,11 @@
 import textwrap
 from base64 import b64encode
 from collections.abc import Sequence
-from pathlib import Path
+from io import BytesIO
 
 from helpers.analysis.parts import Picture, Section
-from helpers.apa import Table, Text
+from helpers.apa import Table, Text, forms, paper
+from helpers.apa.saving import SEAL_BYTES
 from helpers.messages import NO_MATH
 
 _LINE = 88
@@ -17,8 +18,14 @@ h1 { font-size: 1.6em; line-height: 1.2; }
 h2 { font-size: 1.2em; margin: 1.8em 0 0; break-after: avoid; }
 nav ol { columns: 2 18em; }
 nav a { color: #005a8d; text-decoration: none; }
-figure, .apa-table { break-inside: avoid; }
-@media print { nav { display: none; } body { font-size: 11pt; margin: 0; } }
+h2 + p { break-after: avoid; }
+figure { break-inside: avoid; }
+p { overflow-wrap: anywhere; }
+@media print {
+  nav { display: none; }
+  body { font-size: 11pt; max-width: none; margin: 0; padding: 0; }
+  img { max-height: 19cm; object-fit: contain; object-position: left; }
+}
 """
 
 
@@ -32,10 +39,10 @@ def plain(title: Text, facts: Sequence[Text], sections: Sequence[Section]) -> st
                 parts.append(
                     f"[Figure {block.number}, in the HTML or Word report: {Text(block.title)}]"
                 )
+            elif isinstance(block, Table):
+                parts += map(forms.plain, paper.parts(block))
             else:
-                parts.append(
-                    repr(block) if isinstance(block, Table) else textwrap.fill(block, _LINE)
-                )
+                parts.append(textwrap.fill(block, _LINE, break_on_hyphens=False))
     return "\n\n".join(parts)
 
 
@@ -63,14 +70,14 @@ def page(title: Text, facts: Sequence[Text], sections: Sequence[Section]) -> str
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{title.html()}</title><style>{_STYLE}</style></head>\n"
+        f"<title>{title.html()}</title><style>{_STYLE}{forms.PRINT_STYLE}</style></head>\n"
         f"<body>{fragment(title, facts, sections, f'<nav><ol>{links}</ol></nav>')}</body></html>\n"
     )
 
 
 def _html_block(block: Text | Table | Picture) -> str:
     if isinstance(block, Table):
-        return block.html()
+        return "".join(map(forms.html, paper.parts(block)))
     if isinstance(block, Text):
         return f"<p>{block.html()}</p>"
     title = Text(block.title).html()
@@ -83,7 +90,8 @@ def _html_block(block: Text | Table | Picture) -> str:
     )
 
 
-def save_word(title: Text, facts: Sequence[Text], sections: Sequence[Section], path: Path) -> None:
+def word_file(title: Text, facts: Sequence[Text], sections: Sequence[Section]) -> bytes:
+    """A Word file, which ends by announcing a zip comment of the length of a seal."""
     from helpers.apa import word
 
     document = word.new_document()
@@ -100,4 +108,5 @@ def save_word(title: Text, facts: Sequence[Text], sections: Sequence[Section], p
                 word.add_figure(document, block.number, block.title, block.png(), block.full_note())
             else:
                 word.add_paragraph(document, block)
-    document.save(str(path))
+    document.save(file := BytesIO())
+    return file.getvalue()[:-2] + SEAL_BYTES.to_bytes(2, "little")

@@ -1,24 +1,24 @@
 """The section on influential cases, and on the result without them."""
 
+import numpy as np
 import pandas as pd
-from statsmodels.regression.linear_model import OLS
 
 from helpers import apa, formulas, plots
-from helpers.analysis.assumptions import changed_verdicts
-from helpers.analysis.parts import ALPHA, Picture, Section
+from helpers.analysis.changes import Changes
+from helpers.analysis.parts import Picture, Section
+from helpers.analysis.results import ALPHA, LogisticResults, Results
 from helpers.analysis.study import Study
-from helpers.apa.numbers import in_units
 from helpers.apa.sentences import share
-from helpers.apa.tables import coefficient_rows, headings
+from helpers.apa.tables import headings
 from helpers.messages import counted
 
 _MOST_CASES = 10
 
 
 def influential_cases(study: Study) -> Section:
-    section, model = Section("Influential cases", ("08-influence",)), study.model
+    section, model = Section("Influential cases", ("08-influence",)), study.results.design
     with section.attempt("Measures of influence"):
-        cases = formulas.influence(model)
+        cases = _measures(study.results)
         if len(alone := cases.index[cases["leverage"] == 1]):
             section.say(
                 "Leverage is 1 for {} ({}{}). Such a case fixes a coefficient all by itself, as "
@@ -27,7 +27,8 @@ def influential_cases(study: Study) -> Section:
                 ", ".join(map(str, alone[:_MOST_CASES])),
                 " …" * (len(alone) > _MOST_CASES),
             )
-        _outlier(section, model)
+        if study.method.uses_sums_of_squares:
+            _outlier(section, model)
         cutoff = formulas.influence_cutoffs(model).cooks_d
         flagged = cases[cases["cooks_d"] > cutoff]
         largest = flagged.nlargest(_MOST_CASES, "cooks_d")
@@ -38,18 +39,30 @@ def influential_cases(study: Study) -> Section:
             counted(len(flagged), "case") if len(flagged) else "no case",
             apa.number(top := cases["cooks_d"].max(), apa.decimals_for(top)),
         )
-        section.show(
-            Picture(
-                "Leverage, Residual and Influence of Each Case",
-                lambda figure: plots.influence(model, ax=figure.subplots()),
-                "Dotted lines mark residuals of ±2, and twice and three times the mean leverage.",
+        if not study.method.logistic:
+            section.show(
+                Picture(
+                    "Leverage, Residual and Influence of Each Case",
+                    lambda figure: plots.influence(model, ax=figure.subplots()),
+                    "Dotted lines mark residuals of ±2, and twice and three times the mean "
+                    "leverage.",
+                )
             )
-        )
         if len(largest):
             section.show(_case_table(study, largest))
             with section.attempt("The fit without these cases"):
                 _without(section, study, largest.index)
     return section
+
+
+def _measures(results: Results) -> pd.DataFrame:
+    """Each case's `fitted` value, `leverage`, `cooks_d`, and residual on a standard `scale`."""
+    if not isinstance(results, LogisticResults):
+        return formulas.influence(results.design).rename(columns={"studentised": "scale"})
+    fit = results.fit
+    columns = {"fitted": fit.fitted, "leverage": fit.leverage, "cooks_d": fit.cooks_distance}
+    scale = fit.pearson_residuals / np.sqrt(1 - fit.leverage)
+    return pd.DataFrame(columns | {"scale": scale}, results.design.rows)
 
 
 def _outlier(section: Section, model: formulas.Model) -> None:
@@ -66,7 +79,7 @@ def _outlier(section: Section, model: formulas.Model) -> None:
 
 def _case_table(study: Study, cases: pd.DataFrame) -> apa.Table:
     observed = pd.Series(study.model.y, study.model.rows)
-    units = apa.decimals_for(study.model.sigma)
+    logistic, units = study.method.logistic, apa.decimals_for(study.model.sigma)
     leverage, distance = (
         max(3, apa.decimals_for(cases[name].max())) for name in ("leverage", "cooks_d")
     )
@@ -74,55 +87,46 @@ def _case_table(study: Study, cases: pd.DataFrame) -> apa.Table:
         apa.Row(
             [
                 str(label),
-                apa.number(observed.at[label], units),
+                apa.number(observed.at[label], 0 if logistic else units),
                 apa.number(case.fitted, units),
-                apa.number(case.studentised),
+                apa.number(case.scale),
                 apa.bounded(case.leverage, leverage),
                 apa.number(case.cooks_d, distance),
             ]
         )
         for label, case in cases.iterrows()
     ]
+    residual = "Standardised residual" if logistic else "Studentised residual"
     return apa.Table(
         "The Most Influential Cases",
-        headings("Case", "Observed", "Fitted", "Studentised residual", "Leverage", "Cook's *D*"),
+        headings("Case", "Observed", "Fitted", residual, "Leverage", "Cook's *D*"),
         rows,
-        "Case numbers count the file's rows of data from 1; they are not ids."
-        if study.file
-        else "Cases are named by the index of the data frame.",
+        _how_cases_are_named(study) + f" An observed 1 means {study.outcome}." * logistic,
     )
+
+
+def _how_cases_are_named(study: Study) -> str:
+    if study.cases.file is None:
+        return "Cases are named by the index of the data frame."
+    above = study.cases.rows_above
+    place = f": case 1 is row {above + 1} of the file" if above else ""
+    return f"Case numbers are not ids. They count the file's rows of data from 1{place}."
 
 
 def _without(section: Section, study: Study, cases: pd.Index) -> None:
-    model, kept = study.model, ~study.model.rows.isin(cases)
-    # Refitting the same columns keeps each centre and reference, so the slopes stay comparable.
-    design = pd.DataFrame(model.x[kept], columns=list(model.columns), copy=False)
-    refit = formulas.read_fit(OLS(model.y[kept], design))
-    before, after = formulas.coefficients(model), formulas.coefficients(refit)
-    cells = {}
-    for column, new in after.reindex(before.index).iterrows():
-        old = before.loc[column]
-        b, se, new_b, new_se = in_units(old.b, old.se, new.b, new.se)
-        cells[column] = [b, se, apa.p_value(old.p), new_b, new_se, apa.p_value(new.p)]
-    section.find(
-        "Without the {}, *R*² was {} (against {}) and {}.",
-        f"{len(cases)} most influential cases" if len(cases) > 1 else "most influential case",
-        share(refit.r2),
-        share(model.r2),
-        changed_verdicts(study, after),
+    own, refit = study.results, study.results.without(cases)
+    changes = Changes(study, refit)
+    fit = ""
+    if not study.method.logistic:
+        fit = apa.text("*R*² was {} (against {}) and ", share(refit.model.r2), share(own.model.r2))
+    which = f"{len(cases)} most influential cases" if len(cases) > 1 else "most influential case"
+    section.conclude(
+        apa.text("Without the {}, {}{}.", which, fit, changes.clause),
+        "Check such cases for errors, but do not delete one because it is influential: dropping "
+        "the worst-fitting cases flatters any model. If conclusions differ, report both fits.",
     )
-    section.say(
-        "{} Check such cases for errors, but do not delete one because it is influential: "
-        "dropping the worst-fitting cases flatters any model. If conclusions differ, report "
-        "both fits.",
-        section.findings[-1],
-    )
-    section.show(
-        apa.Table(
-            "Coefficients With and Without the Most Influential Cases",
-            headings("Predictor", *["*b*", "*SE*", "*p*"] * 2),
-            list(coefficient_rows(model, cells)),
-            apa.text("*N* = {} and {}.", f"{model.n:,}", f"{refit.n:,}"),
-            ["", *["All cases"] * 3, *["Without them"] * 3],
-        )
-    )
+    fits, title = ("All cases", "Without them"), "With and Without the Most Influential Cases"
+    note = apa.text("*N* = {:,} and {:,}. {}", own.model.n, refit.model.n, study.method_note)
+    section.show(changes.coefficient_table(f"Coefficients {title}", fits, note))
+    if changes.tests:
+        section.show(changes.test_table(f"Tests of Terms {title}", fits, note))

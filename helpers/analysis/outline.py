@@ -3,22 +3,33 @@
 from collections.abc import Iterator
 from itertools import combinations, count
 
-from helpers.analysis import assumptions, estimates, groups, influence, slopes, writeup
+from helpers.analysis import (
+    assumptions,
+    estimates,
+    groups,
+    influence,
+    odds,
+    sample,
+    slopes,
+    writeup,
+)
 from helpers.analysis.parts import Picture, Section
+from helpers.analysis.results import LogisticResults
 from helpers.analysis.study import Study
 from helpers.apa import Table
 
 
 def sections(study: Study) -> list[Section]:
-    model = study.model
     coefficients = estimates.coefficients(study)
-    main = [estimates.cases(study), estimates.descriptives(study), coefficients]
+    main = [sample.notes(study)] if study.notes else []
+    main += [sample.cases(study), sample.descriptives(study), coefficients]
     details: list[Section] = []
     checks: list[Section] = []
     # A perfect fit has no residuals to test against or to check.
-    if not model.is_perfect:
+    if not study.model.is_perfect:
         main.append(estimates.term_tests(study))
-        details += _follow_ups(study)
+        details += _interactions(study)
+        details += _single_variables(study)
         if study.reduced:
             details.append(estimates.comparison(study, study.reduced))
         checks += _checks(study)
@@ -29,26 +40,32 @@ def sections(study: Study) -> list[Section]:
 
 
 def _checks(study: Study) -> Iterator[Section]:
+    """The checks of what this method assumes."""
+    method = study.method
     if study.model.df_residual < 2:
         section = Section("Assumptions", ("07-assumptions",))
         section.say("One residual degree of freedom is too few to check any assumption.")
         yield section
         return
     yield assumptions.linearity(study)
-    yield assumptions.constant_variance(study)
-    yield assumptions.normality(study)
-    yield assumptions.independence(study)
-    if len(study.unaliased.terms) > 1 and study.model.intercept:
+    if method.uses_sums_of_squares:
+        yield assumptions.constant_variance(study)
+        yield assumptions.normality(study)
+    if method.checks_independence:
+        yield assumptions.independence(study)
+    if method.cluster is not None:
+        yield assumptions.clusters(study, method.cluster)
+    if len(study.results.unaliased.terms) > 1 and study.model.intercept:
         yield assumptions.collinearity(study)
     yield influence.influential_cases(study)
 
 
-def _follow_ups(study: Study) -> Iterator[Section]:
+def _interactions(study: Study) -> Iterator[Section]:
     model = study.model
     products = [
-        list(dict.fromkeys(used))
-        for term, used in model.term_variables.items()
-        if model.terms[term] and study.degree(term) > 1
+        term.variables
+        for term in model.term_info.values()
+        if model.terms[term.name] and term.degree > 1
     ]
     pairs = {frozenset(pair): pair for used in reversed(products) for pair in combinations(used, 2)}
     for pair in reversed(pairs.values()):
@@ -61,7 +78,7 @@ def _follow_ups(study: Study) -> Iterator[Section]:
             ),
         )
         describe = groups.cells if focal in model.factors else slopes.moderation
-        section = describe(study, focal, moderator)
+        section = (odds.interaction if study.method.logistic else describe)(study, focal, moderator)
         if any(len(used) > 2 and set(pair) < set(used) for used in products):
             section.say(
                 "These two are also part of a higher interaction. What is shown here holds at the "
@@ -72,6 +89,14 @@ def _follow_ups(study: Study) -> Iterator[Section]:
         if not study.any_significant({*study.terms_with(focal)} & {*study.terms_with(moderator)}):
             section.findings.clear()
         yield section
+
+
+def _single_variables(study: Study) -> Iterator[Section]:
+    model = study.model
+    if isinstance(study.results, LogisticResults):
+        yield odds.probabilities(study, study.results)
+        yield from (odds.groups(study, name) for name in model.factors if not study.interacts(name))
+        return
     for variable in model.numeric:
         if len(model.variables) == 1 or any(map(study.is_curved, study.terms_with(variable))):
             section = slopes.curve(study, variable)

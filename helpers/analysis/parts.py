@@ -9,8 +9,8 @@ from typing import Any
 from helpers.apa import Table, Text, text
 from helpers.errors import UserError
 
-ALPHA = 0.05
 DPI = 150
+PANELS_IN_A_FIGURE = 12
 
 
 @dataclass
@@ -25,13 +25,12 @@ class Picture:
     _png: bytes = b""
 
     def png(self) -> bytes:
-        import matplotlib as mpl
         from matplotlib.figure import Figure
 
-        from helpers.plots.theme import STYLE
+        from helpers.plots.theme import themed
 
         if not self._png:
-            with mpl.rc_context(STYLE):
+            with themed():
                 figure, file = Figure(self.size), BytesIO()
                 self.draw(figure)
                 figure.savefig(file, format="png", dpi=DPI)
@@ -56,6 +55,11 @@ class Section:
 
     def find(self, template: str, *values: object) -> None:
         self.findings.append(text(template, *values))
+
+    def conclude(self, finding: Text, *after: str) -> None:
+        """Say a finding, and keep it for the results paragraph."""
+        self.findings.append(finding)
+        self.blocks.append(Text(" ").join([finding, *after]))
 
     def show(self, block: Table | Picture) -> None:
         self.blocks.append(block)

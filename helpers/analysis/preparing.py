@@ -1,96 +1,129 @@
 """From a user's data and formula to a checked, fitted study."""
 
-import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from helpers import datasets, formulas
-from helpers.analysis.columns import (
-    cautions,
-    require_numbers_in_calculations,
-    require_within_limits,
-    typed_columns,
-)
-from helpers.analysis.study import Study
+from helpers import formulas
+from helpers.analysis import cautions, columns
+from helpers.analysis.method import Method
+from helpers.analysis.results import Results, estimate
+from helpers.analysis.source import Source, open_source
+from helpers.analysis.study import Cases, Study
 from helpers.errors import UserError
-from helpers.formulas import names
 from helpers.formulas.guards import require_known
 from helpers.formulas.language import Formula, mentions, translate
-from helpers.formulas.syntax import variables_of
-
-_READING_OPTIONS = ("sheet", "header_row", "decimal", "encoding", "missing", "numeric", "text")
+from helpers.formulas.terms import level_text
 
 
 def prepare(
-    data: pd.DataFrame | str | Path, typed: str, reduced: str | None, reading: dict[str, Any]
+    data: pd.DataFrame | str | Path,
+    typed: str,
+    reduced: str | None,
+    method: Method,
+    reading: dict[str, Any],
 ) -> Study:
-    for option in reading:
-        require_known(option, _READING_OPTIONS, "option", "`analyze`")
-    if isinstance(data, pd.DataFrame):
-        if reading:
-            raise UserError(f"`{next(iter(reading))}` applies to a file, not to a data frame.")
-        file, frame = None, data.rename(columns=str)
-        columns = list(frame.columns)
-        if not frame.index.is_unique:
-            frame = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
-    elif isinstance(data, str | Path):
-        file = Path(data).expanduser().absolute()
-        frame, columns = _read(data, f"{typed} {reduced or ''}", reading)
-    else:
-        raise UserError(f"`analyze` needs a data frame or a path, not {type(data).__name__}.")
-    formula = translate(typed, columns)
-    if not formula.outcomes:
+    def is_needed(column: str) -> bool:
+        return column in method.columns or mentions(f"{typed} {reduced or ''}", column)
+
+    source = open_source(data, is_needed, reading, weighted=method.weights is not None)
+    try:
+        formula = _checked(typed, source.columns, method)
+    except UserError as error:
+        raise source.refusal(error) from None
+    used = list(dict.fromkeys([*formula.columns, *method.columns]))
+    source.require_no_doubt(used)
+    try:
+        frame, cases = _cases(source, used, method)
+        frame = columns.typed_columns(frame, formula, method, source)
+    except UserError as error:
+        raise source.refusal(error, used) from None
+    columns.require_numbers_in_calculations(frame, formula)
+    columns.require_within_limits(frame, formula)
+    if method.event is not None:
+        method = replace(method, event=_event(method.event, frame, formula.columns[0]))
+    results = estimate(formula.code, frame, method)
+    columns.require_cases_on_both_sides(results.design)
+
+    smaller = None
+    if reduced is not None:
+        left = formula.outcomes[0].code
+        smaller = translate(reduced, source.columns, outcome=left, besides=method.columns)
+    notes = (
+        *source.notes_on(used),
+        *cautions.of_data(results.design, formula.columns, from_file=source.file is not None),
+        *formula.notes,
+        *cautions.of_model(results),
+    )
+    nested = _fit_reduced(smaller, formula, frame, results) if smaller else None
+    return Study(cases, formula, results, smaller, nested, notes)
+
+
+def _checked(typed: str, names: list[str], method: Method) -> Formula:
+    formula = translate(typed, names, besides=method.columns)
+    for name in method.columns:
+        require_known(name, names, "column", "The data set")
+    if len(formula.outcomes) > 1:
+        raise UserError(f"`{typed}` needs one outcome to the left of `~`, as in `y ~ x`.")
+    if not (formula.outcomes and formula.outcomes[0].variables):
         raise UserError(f"`{typed}` has no outcome. Name it to the left of `~`.")
-    used, outcomes = formula.columns, variables_of(formula.outcomes)
     if not formula.predictors:
         raise UserError(f"`{typed}` has no predictor. Name at least one to the right of `~`.")
-    if formula.outcomes[0] in formula.predictors:
-        raise UserError(f"`{outcomes[0]}` is on both sides of `~`. Remove it from the predictors.")
+    if (outcome := formula.outcomes[0]) in formula.predictors:
+        raise UserError(f"`{outcome.code}` is on both sides of `~`. Remove it from the predictors.")
+    return formula
 
-    grouped = {each.grouped_column for each in formula.predictors if each.grouped_column}
-    missing = frame[used].isna().sum()
-    frame = typed_columns(frame[used], outcomes, grouped)
-    require_numbers_in_calculations(frame, formula)
-    require_within_limits(frame, formula)
-    frame.attrs = {"labels": names.labels_of(frame), "notes": frame.attrs.get("notes", ())}
-    model = _fit(formula, frame)
 
-    smaller = (
-        None if reduced is None else translate(reduced, columns, outcome=formula.outcomes[0].code)
+def _cases(source: Source, used: list[str], method: Method) -> tuple[pd.DataFrame, Cases]:
+    """The model's columns, with the outcome missing in every row that will not be used."""
+    frame = source.frame[used].copy(deep=False)
+    about, frame.attrs = frame.attrs, {}
+    gaps = frame.isna()
+    complete = usable = ~gaps.any(axis=1)
+    if method.weights is not None:
+        usable = complete & (columns.weights(frame[method.weights]) != 0)
+    if usable.sum() < 3:
+        counts = gaps.sum()
+        cause = f" `{counts.idxmax()}` is missing in {counts.max():,}." if counts.any() else ""
+        raise UserError(
+            f"Too few rows: only {usable.sum()} of {len(frame):,} are complete on the model's "
+            f"columns.{cause} A model needs more rows than coefficients."
+        )
+    if not usable.all():
+        frame[used[0]] = frame[used[0]].where(usable)
+    cases = Cases(
+        source.file,
+        about.get("rows_above", 0),
+        len(frame),
+        {name: int(count) for name in used if (count := gaps[name].sum())},
+        incomplete=int((~complete).sum()),
+        weightless=int((complete & ~usable).sum()),
     )
-    notes = (*frame.attrs["notes"], *formula.notes, *cautions(model))
-    reduced_model = _fit_reduced(smaller, model, columns) if smaller else None
-    return Study(file, formula, model, smaller, reduced_model, len(frame), missing, notes)
+    for kind in ("labels", "value_labels"):
+        frame.attrs[kind] = {k: v for k, v in about.get(kind, {}).items() if k in used}
+    return frame, cases
 
 
-def _read(path: str | Path, typed: str, reading: dict[str, Any]) -> tuple[pd.DataFrame, list[str]]:
-    """The columns that the formula may need, with cases numbered from 1; and all the names."""
-    seen: dict[str, None] = {}
-
-    def wanted(column: str) -> bool:
-        seen[column] = None
-        return mentions(typed, column)
-
-    with warnings.catch_warnings():
-        # The report shows the reader's notes itself.
-        warnings.simplefilter("ignore", datasets.ReadNote)
-        frame = datasets.read(path, columns=wanted, **reading)
-    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), list(seen)
+def _event(typed: Any, frame: pd.DataFrame, outcome: str) -> Any:
+    """The outcome's value that the user named, perhaps as text or by its code."""
+    spelt = {
+        level_text(code): label
+        for code, label in frame.attrs["value_labels"].get(outcome, {}).items()
+    }
+    values = {level_text(value): value for value in frame[outcome].dropna().unique().tolist()}
+    name = level_text(typed)
+    return values.get(name, values.get(spelt.get(name, name), typed))
 
 
-def _fit(formula: Formula, frame: pd.DataFrame) -> formulas.Model:
-    return formulas.read_fit(formulas.ols_model(formula.code, frame))
-
-
-def _fit_reduced(formula: Formula, full: formulas.Model, columns: list[str]) -> formulas.Model:
-    for name in formula.columns:
-        if name not in full.data:
+def _fit_reduced(smaller: Formula, formula: Formula, frame: pd.DataFrame, full: Results) -> Results:
+    for name in smaller.columns:
+        if name not in formula.columns:
             raise UserError(
                 f"The reduced model has `{name}`, which the full model lacks, so the two are not "
                 "nested. Are the formulas swapped?"
             )
-    model = _fit(formula, full.data)
-    formulas.compare(model, full)
-    return model
+    reduced = estimate(smaller.code, frame.iloc[full.design.positions], full.method)
+    formulas.compare(reduced.design, full.design)
+    return reduced

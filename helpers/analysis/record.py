@@ -3,12 +3,14 @@
 import json
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers import formulas
+from helpers.analysis.results import LogisticResults, Results, Test
 from helpers.analysis.study import Study
 from helpers.errors import UserError
 
@@ -29,14 +31,18 @@ _FIT = {
     "extract_bic": "bic_step",
     "press": "press",
 }
+_LOGISTIC_FIT = {"df_model": "k", "df_resid": "df_residual"} | {
+    name: name
+    for name in (
+        *("n", "events", "deviance", "null_deviance", "loglik", "aic", "bic"),
+        *("mcfadden", "nagelkerke", "auc"),
+    )
+}
 _CHI_SQUARE = {"statistic": "statistic", "df": "df", "p": "pvalue"}
 _NESTED = {
     "rss_reduced": "ss_residual_reduced",
     "rss_full": "ss_residual_full",
     "df_num": "df_num",
-    "df_den": "df_den",
-    "f": "statistic",
-    "p": "pvalue",
     "delta_r2": "delta_r2",
 }
 
@@ -47,33 +53,93 @@ def json_pieces(study: Study) -> Iterator[str]:
     yield "\n"
 
 
+def notes(study: Study) -> list[str]:
+    """The study's notes, then what was left out of the model."""
+    cases, model, found = study.cases, study.model, list(study.notes)
+    if cases.incomplete:
+        found.append(
+            f"{cases.incomplete:,} of {cases.count:,} rows were left out for missing values."
+        )
+    if cases.weightless:
+        found.append(
+            f"{cases.weightless:,} of {cases.count:,} rows were left out for a weight of 0."
+        )
+    if model.aliased:
+        aliased = ", ".join(map(study.name, model.aliased))
+        found.append(f"Dropped as an exact combination of other columns: {aliased}.")
+    if not study.method.logistic:
+        found += study.results.design.notes_on_fit
+    return list(map(study.advice, found))
+
+
 def _record(study: Study) -> dict[str, Any]:
-    model, r_names = study.model, _r_names(study.model)
-    table = formulas.coefficients(model).drop(columns="beta")
+    results, model, r_names = study.results, study.model, _r_names(study.model)
+    table = results.coefficients.rename(index=r_names, columns={"b": "estimate"})
+    rows = model.rows.to_numpy() if study.cases.file else model.positions + 1
+    method = asdict(study.method) | {"errors": study.method.errors}
+    if isinstance(results, LogisticResults):
+        with np.errstate(over="ignore"):
+            table = table.assign(z=table["t"], odds_ratio=np.exp(table["estimate"]))
+        method["event"] = results.fit.event
     record = {
         "formula": study.formula.typed,
-        "n_rows": study.n_rows,
-        "notes": [*study.notes, *model.notes],
+        "method": method,
+        "n_rows": study.cases.count,
+        "notes": notes(study),
         "aliased": [r_names[column] for column in model.aliased],
-        "coefficients": table.rename(index=r_names, columns={"b": "estimate"}).to_dict("index"),
-        "fit": _fields(formulas.fit_summary(model), _FIT) | {"rank": model.rank},
-        "anova": {"type2": _defined(_term_tests, study.unaliased)},
-        "tests": _tests(model),
+        "coefficients": table.to_dict("index"),
+        "fit": _fit(results) | {"rank": model.rank},
+        "anova": {"type2": _term_tests(results)},
+        "tests": _tests(results, rows),
     }
     if study.reduced and study.reduced_formula:
         compared = {"reduced": study.reduced_formula.typed, "full": study.formula.typed}
-        record["nested"] = compared | _fields(formulas.compare(study.reduced, model), _NESTED)
-    observations = {"fitted": model.fitted, "residual": model.residuals, "hat": model.leverage}
-    return record | {
-        "rows_used": model.positions + 1,
-        "observations": observations | (_defined(_influence, model) or {}),
+        record["nested"] = compared | _nested(results, study.reduced)
+    return record | {"rows_used": rows, "observations": _observations(results)}
+
+
+def _fit(results: Results) -> dict[str, Any]:
+    if not isinstance(results, LogisticResults):
+        return _fields(formulas.fit_summary(results.model), _FIT)
+    test = results.overall
+    overall = {"chi2": test and test.statistic, "chi2_p": test and test.p}
+    return dict.fromkeys(_FIT) | _fields(results.summary, _LOGISTIC_FIT) | overall
+
+
+def _test_fields(test: Test | None, results: Results) -> dict[str, Any]:
+    statistic = "chi2" if results.method.logistic else "f"
+    return {"f": None, statistic: test and test.statistic, "p": test and test.p}
+
+
+def _term_tests(results: Results) -> dict[str, Any]:
+    terms = results.unaliased.term_info
+    if results.method.uses_sums_of_squares:
+        spelt = {name: term.r_name for name, term in terms.items()} | {"Residual": "Residuals"}
+        return results.anova.drop(columns="ms").rename(index=spelt).to_dict("index")
+    return {
+        terms[name].r_name: {"ss": None, "df": test.df} | _test_fields(test, results)
+        for name, test in results.term_tests.items()
     }
 
 
-def _term_tests(model: formulas.Model) -> dict[str, Any]:
-    table = formulas.anova_type2(model).drop(columns="ms")
-    spelt = {term: model.term_info[term].r_name for term in model.terms}
-    return table.rename(index=spelt | {"Residual": "Residuals"}).to_dict("index")
+def _nested(results: Results, reduced: Results) -> dict[str, Any]:
+    found = _fields(formulas.compare(reduced.design, results.design), _NESTED)
+    test = _defined(results.gain_over, reduced)
+    if results.method.logistic:
+        found = dict.fromkeys(found) | {"df_num": found["df_num"]}
+    return found | {"df_den": test and test.df_den} | _test_fields(test, results)
+
+
+def _observations(results: Results) -> dict[str, Any]:
+    model = results.design
+    if isinstance(results, LogisticResults):
+        fit = results.fit
+        found = {"fitted": fit.fitted, "residual": model.y - fit.fitted, "hat": fit.leverage}
+        standardised = fit.pearson_residuals / np.sqrt(1 - fit.leverage)
+        undefined = dict.fromkeys(("studentised", "dffits", "covratio", "dfbetas"))
+        return found | {"standardised": standardised, "cook": fit.cooks_distance} | undefined
+    found = {"fitted": model.fitted, "residual": model.residuals, "hat": model.leverage}
+    return found | (_defined(_influence, model) or {})
 
 
 def _influence(model: formulas.Model) -> dict[str, Any]:
@@ -83,7 +149,7 @@ def _influence(model: formulas.Model) -> dict[str, Any]:
     return dict(cases[wanted].items()) | {"dfbetas": dict(dfbetas.items())}
 
 
-def _tests(model: formulas.Model) -> dict[str, Any]:
+def _tests(results: Results, rows: np.ndarray) -> dict[str, Any]:
     outlier = {"row": "row", "studentised": "statistic", "p": "pvalue"}
     outlier |= {name: name for name in ("n_tests", "bonferroni_p")}
     durbin_watson = {"d": "statistic", "p_greater": "p_positive", "p_two_sided": "pvalue"}
@@ -98,18 +164,22 @@ def _tests(model: formulas.Model) -> dict[str, Any]:
         "ncv": (formulas.ncv_test, _CHI_SQUARE),
         "durbin_watson": (formulas.durbin_watson, durbin_watson),
     }
-    tests = {}
+    model, method, tests = results.design, results.method, {}
     for name, (test, keys) in wanted.items():
-        result = _defined(test, model)
+        # Only independence is still assumed with robust errors, and none of these with clusters.
+        applies = method.uses_sums_of_squares or (
+            name == "durbin_watson" and method.checks_independence
+        )
+        result = _defined(test, model) if applies else None
         tests[name] = result and _fields(result, keys)
     if found := tests["outlier"]:
-        found["row"] = model.positions[model.rows.get_loc(found["row"])] + 1
+        found["row"] = rows[model.rows.get_loc(found["row"])]
     return tests
 
 
-def _defined(compute: Callable[[formulas.Model], Any], model: formulas.Model) -> Any:
+def _defined(compute: Callable[[Any], Any], fit: Any) -> Any:
     try:
-        return compute(model)
+        return compute(fit)
     except UserError:
         return None
 

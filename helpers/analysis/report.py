@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,14 @@ from typing import Any
 import pandas as pd
 
 from helpers.analysis import forms, record
+from helpers.analysis.method import Method
 from helpers.analysis.parts import Section
 from helpers.analysis.preparing import prepare
+from helpers.analysis.results import LogisticResults
 from helpers.analysis.study import Study
 from helpers.apa import Table, Text
-from helpers.apa.saving import destination, writing
+from helpers.apa.saving import destination, holds_other_work, write_sealed
+from helpers.errors import UserError
 
 ENDINGS = (".html", ".docx", ".json", ".txt")
 
@@ -23,8 +27,18 @@ class Report:
 
     def __init__(self, study: Study) -> None:
         self._study = study
-        self.model = study.model
-        """The fitted model, which every function of `formulas`, `plots` and `apa` accepts."""
+        results = study.results
+        self.model: Any = results.fit if isinstance(results, LogisticResults) else results.model
+        """The fitted model, for the functions of `formulas`, `plots` and `apa`."""
+
+    def on_command_line(self) -> "Report":
+        """The same report, with its advice spelt as options of the command."""
+        return Report(replace(self._study, on_command_line=True))
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of the results must know about the data and the model."""
+        return record.notes(self._study)
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -51,20 +65,21 @@ class Report:
         """The numbers that `--json` prints."""
         return json.loads("".join(self.json_pieces()))
 
-    def save(self, path: str | Path) -> Path:
-        """Write the report to a file whose name ends in .html, .docx, .json or .txt."""
-        path = destination(path, ENDINGS, keep=self._study.file)
-        with writing(path):
-            match path.suffix.lower():
-                case ".docx":
-                    forms.save_word(*self._content(), path)
-                case ".html":
-                    path.write_text(forms.page(*self._content()), encoding="utf-8")
-                case ".txt":
-                    path.write_text(f"{self}\n", encoding="utf-8")
-                case _:
-                    with path.open("w", encoding="utf-8") as file:
-                        file.writelines(self.json_pieces())
+    def save(self, path: str | Path, *, overwrite: bool = False) -> Path:
+        """Write the report to a file whose name ends in .html, .docx, .json or .txt.
+
+        It replaces an earlier report; but one that was edited, or any other file, only if asked.
+        """
+        path = report_file(path, self._study.cases.file, overwrite=overwrite)
+        match path.suffix.lower():
+            case ".docx":
+                write_sealed(path, [forms.word_file(*self._content())])
+            case ".html":
+                write_sealed(path, [forms.page(*self._content()).encode()])
+            case ".txt":
+                write_sealed(path, [f"{self}\n".encode()])
+            case _:
+                write_sealed(path, map(str.encode, self.json_pieces()))
         return path
 
     def __repr__(self) -> str:
@@ -76,18 +91,51 @@ class Report:
     def _content(self) -> tuple[Text, list[Text], list[Section]]:
         study = self._study
         facts = {
-            "Data": study.file and study.file.name,
+            "Data": study.cases.file and study.cases.file.name,
             "Model": study.formula.typed,
+            "Method": "; ".join(_method(study)),
             "Reduced model": study.reduced_formula and study.reduced_formula.typed,
         }
         lines = [Text(f"{name}: {value}") for name, value in facts.items() if value]
         return Text("Regression report: ", study.outcome), lines, self.sections
 
 
+def _method(study: Study) -> Iterator[str]:
+    method = study.method
+    if method.logistic:
+        yield "logistic regression"
+    if method.weights is not None:
+        yield f"weighted by {study.name(method.weights)}"
+    if method.cluster is not None:
+        yield f"standard errors that allow for {study.clusters}"
+    elif method.robust:
+        yield "robust (HC3) standard errors"
+
+
+def report_file(path: str | Path, data: Path | None, *, overwrite: bool) -> Path:
+    """The path of a report that can be written with no loss."""
+    path = destination(path, ENDINGS, keep=data)
+    if not overwrite and holds_other_work(path):
+        raise UserError(
+            f"`{path.name}` has been edited, or was not written by this version of `analyze`. "
+            "Choose another name, or give `overwrite=True` to replace it. Nothing was changed."
+        )
+    return path
+
+
 def analyze(
-    data: pd.DataFrame | str | Path, formula: str, *, reduced: str | None = None, **reading: Any
+    data: pd.DataFrame | str | Path,
+    formula: str,
+    *,
+    reduced: str | None = None,
+    logistic: bool = False,
+    event: Any = None,
+    robust: bool = False,
+    cluster: str | None = None,
+    weights: str | None = None,
+    **reading: Any,
 ) -> Report:
-    """Fit a linear model, check it and write it up.
+    """Fit a regression, check it and write it up.
 
     Parameters
     ----------
@@ -97,6 +145,16 @@ def analyze(
         Such as "salary ~ time * C(dept) + I(time**2)". It can name only the data's columns.
     reduced : str, optional
         A smaller model to compare with, fitted to the same cases.
+    logistic : bool
+        Model the odds of an outcome with two values.
+    event : optional
+        The value whose odds are modelled, where it is not 1, "yes" or the later category.
+    robust : bool
+        Use HC3 standard errors, which do not assume constant variance.
+    cluster : str, optional
+        The column of clusters, such as schools, within which cases may be alike.
+    weights : str, optional
+        The column of weights, for weighted least squares.
     **reading
         Options of `datasets.read` for a file that needs them, such as `sheet` or `missing`.
 
@@ -104,4 +162,5 @@ def analyze(
     -------
     Report
     """
-    return Report(prepare(data, formula, reduced, reading))
+    method = Method(logistic, robust, cluster, weights, event)
+    return Report(prepare(data, formula, reduced, method, reading))

@@ -49,40 +49,46 @@ def _show_slopes(
     section: Section, study: Study, focal: str, moderator: str, slopes: pd.DataFrame
 ) -> None:
     name, by = study.name(focal), study.name(moderator)
-    if moderator in study.model.factors or len(slopes) != len(_STEPS):
-        stubs = [f"{level:g}" if isinstance(level, float) else str(level) for level in slopes.index]
-        places = [apa.text("where {} was {}", by, stub) for stub in stubs]
-    else:
-        stubs = _stepped(study, moderator, slopes.index)
-        places = [apa.text(step, by) for step in _STEPS_IN_PROSE]
-    rows, clauses = [], []
-    for stub, place, (_, row) in zip(stubs, places, slopes.iterrows(), strict=True):
+    stubs, places = probe_names(study, moderator, slopes.index)
+    rows, results = [], []
+    for stub, (_, row) in zip(stubs, slopes.iterrows(), strict=True):
         cells = estimate_cells(row, "slope")
         rows.append(apa.Row([stub, *cells, apa.number(row["t"]), apa.p_value(row["p"])]))
-        clauses.append(
-            apa.text("{} (95% CI [{}, {}], {}) {}", cells[0], *cells[2:], apa.p(row["p"]), place)
-        )
+        results.append(apa.text("{} (95% CI [{}, {}], {})", cells[0], *cells[2:], apa.p(row["p"])))
     columns = ["Value", "Slope", "*SE*", "*LL*", "*UL*", "*t*", "*p*"]
-    note, subject = apa.text("*df* = {}.", study.model.df_residual), f"The slope of {name}"
+    note, subject = apa.text("*df* = {}.", study.model.df_tests), f"The slope of {name}"
     if moderator != focal and any(study.is_curved(term) for term in study.terms_with(focal)):
         note += f" The relation is curved; these are its slopes at the mean of {name}."
         subject = f"At its mean, the slope of {name}"
-    section.show(estimates_table(f"Slope of {name} at Values of {by}", columns, rows, note))
-    if len(clauses) <= _MOST_SLOPES_IN_PROSE and moderator != focal:
+    section.show(estimates_table(study, f"Slope of {name} at Values of {by}", columns, rows, note))
+    if places and moderator != focal and slopes["p"].notna().all():
+        clauses = map(apa.Text(" ").join, zip(results, places, strict=True))
         section.find("{} was {}.", subject, apa.listed(clauses))
+
+
+def probe_names(study: Study, moderator: str, values: Any) -> tuple[list[str], list[apa.Text]]:
+    """The moderator's values for a table; and for a sentence, if they are few enough."""
+    by = study.name(moderator)
+    if moderator not in study.model.factors and len(values) == len(_STEPS):
+        return _stepped(study, moderator, values), [apa.text(step, by) for step in _STEPS_IN_PROSE]
+    stubs = [f"{value:g}" if isinstance(value, float) else str(value) for value in values]
+    places = [apa.text("where {} was {}", by, stub) for stub in stubs]
+    return stubs, places if len(places) <= _MOST_SLOPES_IN_PROSE else []
 
 
 def _group_differences(section: Section, study: Study, focal: str, factor: str) -> None:
     model, name, by = study.model, study.name(focal), study.name(factor)
     pairs = formulas.slope_differences(model, focal, factor)
-    section.show(contrast_table(f"Differences in the Slope of {name} by {by}", {"": pairs}))
+    section.show(contrast_table(study, f"Differences in the Slope of {name} by {by}", {"": pairs}))
     gaps = list(formulas.group_gaps(model, factor, focal).groupby("at"))
     values = [value for value, _ in gaps]
     stubs = (
         _stepped(study, focal, values) if len(values) == len(_STEPS) else [f"{v:g}" for v in values]
     )
     families = {stub: table for stub, (_, table) in zip(stubs, gaps, strict=True)}
-    section.show(contrast_table(f"Gaps in {study.outcome} by {by} at Values of {name}", families))
+    section.show(
+        contrast_table(study, f"Gaps in {study.outcome} by {by} at Values of {name}", families)
+    )
 
 
 def _johnson_neyman(section: Section, study: Study, focal: str, moderator: str) -> None:

@@ -1,4 +1,4 @@
-"""A fitted model, with the names and the kinds of its terms."""
+"""The results, with where the data came from and the words for their terms."""
 
 import re
 from collections.abc import Iterable
@@ -6,44 +6,80 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import pandas as pd
-
-from helpers import formulas
-from helpers.analysis.parts import ALPHA
-from helpers.formulas import names
+from helpers import apa, formulas
+from helpers.analysis.advice import as_options
+from helpers.analysis.method import Method
+from helpers.analysis.results import LogisticResults, Results
+from helpers.apa.tables import errors_note
 from helpers.formulas.language import Formula
-from helpers.formulas.terms import terms_of_design
+from helpers.formulas.names import in_words
+from helpers.formulas.terms import Term, level_text, terms_of_design
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The rows that were given, and why some were not used."""
+
+    file: Path | None  # None for a data frame
+    rows_above: int  # the rows of a text file or sheet above its first case
+    count: int
+    gaps: dict[str, int]  # the missing values of each column that has any
+    incomplete: int
+    weightless: int
 
 
 @dataclass(frozen=True)
 class Study:
     """Everything that the report is written from."""
 
-    file: Path | None  # None for a data frame
+    cases: Cases
     formula: Formula
-    model: formulas.Model
+    results: Results
     reduced_formula: Formula | None
-    reduced: formulas.Model | None
-    n_rows: int
-    missing: pd.Series
+    reduced: Results | None
     notes: tuple[str, ...]
+    on_command_line: bool = False
 
     @property
-    def outcome(self) -> str:
-        return self.name(self.model.outcome)
+    def model(self) -> formulas.Model:
+        return self.results.model
+
+    @property
+    def method(self) -> Method:
+        return self.results.method
+
+    def advice(self, message: str) -> str:
+        """A message whose options are spelt as this user types them."""
+        return as_options(message) if self.on_command_line else message
 
     @cached_property
-    def unaliased(self) -> formulas.Model:
-        """The model without its wholly aliased terms, which would leave others untestable."""
-        model = self.model
-        if all(model.terms.values()):
-            return model
-        formula = model.formula_of(term for term, columns in model.terms.items() if columns)
-        return formulas.read_fit(formulas.ols_model(formula, model.data))
+    def outcome(self) -> str:
+        """The outcome for a sentence; for a logistic model, with the value that is modelled."""
+        name = in_words(self.formula.outcomes[0], self._short_labels)
+        if isinstance(self.results, LogisticResults):
+            return f"{name} = {level_text(self.results.fit.event)}"
+        return name
+
+    @cached_property
+    def method_note(self) -> apa.Text:
+        """What a table of estimates must say of the weights and the standard errors."""
+        method, sentences = self.method, []
+        if method.weights is not None:
+            sentences.append(f"Cases are weighted by {self.name(method.weights)}.")
+        if method.cluster is not None:
+            sentences.append(f"Standard errors allow for {self.clusters}.")
+        elif method.robust:
+            sentences.append(errors_note("HC3"))
+        return apa.Text(" ").join(sentences)
+
+    @property
+    def clusters(self) -> str:
+        column = str(self.method.cluster)
+        return f"{self.model.data[column].nunique():,} clusters of {self.name(column)}"
 
     @cached_property
     def _short_labels(self) -> dict[str, str]:
-        labels = names.labels_of(self.model.data)
+        labels = self.model.labels
         short = {
             name: label if label == name else re.sub(r"(?<=\S) \([^()]*\)$", "", label)
             for name, label in labels.items()
@@ -54,57 +90,46 @@ class Study:
             for name, label in short.items()
         }
 
-    def label(self, term: str) -> str:
-        """A variable or a term in the words of the data's labels."""
-        return self.model.label_of(term)
-
-    def name(self, term: str) -> str:
-        """Its label for a sentence: without units in brackets, unless they tell two apart."""
-        if term == self.model.outcome:
-            return names.in_words(self.formula.outcomes[0], self._short_labels)
-        return self._short_labels.get(term) or self._short_terms[term].label
-
     @cached_property
-    def _short_terms(self) -> dict:
-        return terms_of_design(self.model.spec, self._short_labels)
+    def _short_names(self) -> dict[str, str]:
+        terms = terms_of_design(self.model.spec, self._short_labels).values()
+        columns = {each.name: each.label for term in terms for each in term.coefficients}
+        return self._short_labels | {term.name: term.label for term in terms} | columns
+
+    def name(self, name: str) -> str:
+        """A variable, term or coefficient for a sentence, without any units in brackets."""
+        return self._short_names[name]
+
+    def term(self, name: str) -> Term:
+        return self.model.term_info[name]
 
     def terms_with(self, variable: str) -> list[str]:
         return [term for term, used in self.model.term_variables.items() if variable in used]
 
-    def degree(self, term: str) -> int:
-        """How many variables, counting repeats, are multiplied in a term."""
-        return self.model.term_info[term].degree
+    def interacts(self, variable: str) -> bool:
+        return any(len(self.term(term).variables) > 1 for term in self.terms_with(variable))
 
-    def is_power(self, term: str) -> bool:
-        variables = set(self.model.term_variables[term])
-        return len(variables) == 1 and self.degree(term) > 1 and bool(self.model.terms[term])
+    def is_power(self, name: str) -> bool:
+        term = self.term(name)
+        return len(term.variables) == 1 and term.degree > 1 and bool(self.model.terms[name])
 
-    def is_curved(self, term: str) -> bool:
+    def is_curved(self, name: str) -> bool:
         """Whether a term is a power, or a function such as a logarithm, of one variable."""
-        transformed = any(each.bends for each in self.model.term_info[term].expressions)
-        return self.is_power(term) or (
-            len(set(self.model.term_variables[term])) == 1 and bool(transformed)
-        )
+        term = self.term(name)
+        bends = len(term.variables) == 1 and any(each.bends for each in term.expressions)
+        return bends or self.is_power(name)
 
-    def containing(self, term: str) -> list[str]:
+    def containing(self, name: str) -> list[str]:
         """The products and higher powers that hold this term, so that it cannot be read alone."""
-        variables = {other: set(used) for other, used in self.model.term_variables.items()}
+        term = self.term(name)
         return [
-            other
-            for other, columns in self.model.terms.items()
-            if columns
-            and variables[term] <= variables[other]
-            and self.degree(term) < self.degree(other)
+            other.name
+            for other in self.model.term_info.values()
+            if self.model.terms[other.name]
+            and set(term.variables) <= set(other.variables)
+            and term.degree < other.degree
         ]
 
-    @cached_property
-    def term_tests(self) -> pd.DataFrame:
-        """The Type II test of each term that has one."""
-        return formulas.anova_type2(self.unaliased).iloc[:-1].query("df > 0")
-
     def any_significant(self, terms: Iterable[str]) -> bool:
-        return bool((self.term_tests["p"].reindex(list(terms)) < ALPHA).any())
-
-    def column_name(self, column: str) -> str:
-        terms = self._short_terms.values()
-        return next(c.label for term in terms for c in term.coefficients if c.name == column)
+        tests = self.results.term_tests
+        return any(tests[term].is_clear for term in terms if term in tests)

@@ -29,8 +29,8 @@ def test_a_file_that_cannot_be_written_is_explained(tmp_path, name):
 def test_a_formula_with_no_known_column_and_an_unknown_option_are_named(name):
     with pytest.raises(UserError, match="Did you mean `salary`"):
         analyze(DATA / name, "Salary ~ Time")
-    with pytest.raises(UserError, match="no option `weights`"):
-        analyze(DATA / name, "salary ~ time", weights="pubs")
+    with pytest.raises(UserError, match="no option `offset`"):
+        analyze(DATA / name, "salary ~ time", offset="pubs")
 
 
 @pytest.mark.parametrize(("sign", "whole"), [(":", False), ("*", True)])

@@ -1,6 +1,5 @@
 """`regcourse analyze`."""
 
-import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,10 +14,8 @@ def _option(metavar: str, explanation: str) -> Any:
     return typer.Option(metavar=metavar, help=explanation)
 
 
-def _with_options(message: str) -> str:
-    """The reader's advice, such as `missing=['n/a']`, as it is typed on a command line."""
-    argument = r"`(sheet|header_row|decimal|encoding|missing|numeric|text)=\[?'?(.*?)'?\]?`"
-    return re.sub(argument, lambda found: f'`--{found[1].replace("_", "-")} "{found[2]}"`', message)
+def _flag(name: str, explanation: str) -> Any:
+    return typer.Option(name, help=explanation)
 
 
 def command(
@@ -30,7 +27,13 @@ def command(
     out: Annotated[
         Path | None, _option("FILE", "Write to a .html, .docx, .json or .txt file.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the numbers as JSON.")] = False,
+    as_json: Annotated[bool, _flag("--json", "Print the numbers as JSON.")] = False,
+    overwrite: Annotated[bool, _flag("--overwrite", "Replace a file that was edited.")] = False,
+    logistic: Annotated[bool, _flag("--logistic", "For an outcome with two values.")] = False,
+    event: Annotated[str | None, _option("VALUE", "The value whose odds are modelled.")] = None,
+    robust: Annotated[bool, _flag("--robust", "Use HC3 standard errors.")] = False,
+    cluster: Annotated[str | None, _option("COLUMN", "Allow for clusters of cases.")] = None,
+    weights: Annotated[str | None, _option("COLUMN", "Weight the cases.")] = None,
     sheet: Annotated[str | None, _option("NAME", "The sheet of a workbook.")] = None,
     header_row: Annotated[int | None, _option("N", "The row of the column names, from 1.")] = None,
     decimal: Annotated[str | None, _option("MARK", "The decimal mark: . or ,")] = None,
@@ -46,30 +49,39 @@ def command(
 
     Example: regcourse analyze data/profs.sav "salary ~ time + pubs + cits" --out report.docx
     """
-    from helpers.analysis.report import ENDINGS, analyze
-    from helpers.apa.saving import destination
+    from helpers.analysis.advice import as_options
+    from helpers.analysis.report import analyze, report_file
+    from helpers.apa import Text
 
-    if out:
-        out = destination(course / out, ENDINGS, keep=course / file)
     try:
+        if out:
+            out = report_file(course / out, course / file, overwrite=overwrite)
         report = analyze(
             course / file,
             formula,
             reduced=reduced,
+            logistic=logistic,
+            event=event,
+            robust=robust,
+            cluster=cluster,
+            weights=weights,
             sheet=sheet,
             header_row=header_row,
             decimal=decimal,
             encoding=encoding,
             missing=missing,
-            numeric=numeric or (),
-            text=text or (),
-        )
+            numeric=numeric,
+            text=text,
+        ).on_command_line()
+        if out:
+            typer.echo(f"Wrote {report.save(out, overwrite=overwrite)}", err=as_json)
     except UserError as error:
-        raise UserError(_with_options(str(error))) from None
-    if out:
-        typer.echo(f"Wrote {report.save(out)}", err=as_json)
+        raise UserError(as_options(str(error))) from None
     if as_json:
         sys.stdout.writelines(report.json_pieces())
-    elif not out:
-        # A redirected stream on Windows cannot otherwise hold β or a minus sign.
-        typer.echo(str(report).encode("utf-8"))
+    # A redirected stream on Windows cannot hold β or a minus sign unless it is given bytes.
+    if as_json or out:
+        for note in report.notes:
+            typer.echo(f"Note: {Text(note)}".encode(), err=as_json)
+    else:
+        typer.echo(str(report).encode())

@@ -11,6 +11,9 @@ from helpers.notebook.explore.moving_gaps import moving_gaps
 from helpers.notebook.explore.moving_moderator import moving_moderator
 from helpers.notebook.explore.noise_search import noise_search
 from helpers.notebook.explore.order_of_entry import order_of_entry
+from helpers.notebook.explore.logistic_curve import logistic_curve
+from helpers.notebook.explore.piling_resamples import piling_resamples
+from helpers.notebook.explore.power_and_reliability import power_and_reliability
 from helpers.notebook.explore.three_correlations import three_correlations
 from helpers.notebook.explore.violations import violations
 
@@ -26,6 +29,9 @@ __all__ = [
     "moving_moderator",
     "noise_search",
     "order_of_entry",
+    "logistic_curve",
+    "piling_resamples",
+    "power_and_reliability",
     "three_correlations",
     "violations",
 ]

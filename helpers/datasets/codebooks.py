@@ -15,6 +15,7 @@ KINDS = {
         "Reconstructed: synthetic rows made to give the statistics that a text prints. "
         "No row is a real person, and any other pattern in them is an artefact."
     ),
+    "simulated": "Simulated for this course, and bundled with it. No row is a real person.",
     "public": "Public data, loaded from an installed package.",
     "downloaded": "Downloaded once from its authors' repository.",
 }

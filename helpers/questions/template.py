@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checking import AnyOf
+from helpers.checking.answers import About
 from helpers.errors import UserError, did_you_mean
 from helpers.messages import listed
 from helpers.questions.posed import SETTINGS, Posed, posed
@@ -91,6 +92,7 @@ def template(
 
 def _decimals_for(value: Any) -> int:
     value = value.values[0] if isinstance(value, AnyOf) else value
+    value = value.value if isinstance(value, About) else value
     sizes = np.abs(np.array(list(value.values()) if isinstance(value, dict) else value, float))
     typical = np.median(sizes[sizes > 0]) if (sizes > 0).any() else 1
     return int(np.clip(SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(typical)), 1, MOST_DECIMALS))

@@ -24,7 +24,11 @@ STUDIES = [
     ("attend", "atndrte", ["priGPA", "ACT"]),
     ("wage1", "married", ["educ", "exper", "female"]),
     ("econmath", "calculus", ["actmth", "colgpa"]),
+    ("questionnaire_simulated", "worry1", ["worry2", "worry3", "worry4"]),
+    ("benefits", "math4", ["lunch", "lstaff", "enroll", "distid"]),
+    ("card", "wage", ["educ", "exper", "IQ"]),
 ]
+CLUSTER, WITH_GAPS = "distid", "IQ"
 TRIED_ON = 3
 TEMPLATES = questions.catalogue()
 
@@ -34,8 +38,11 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 @cache
 def study(at):
     name, outcome, predictors = STUDIES[at]
-    complete = datasets.load(name)[[outcome, *predictors]].dropna()
-    return datasets.deal(complete, unit="templates", student_id=name, rows=120), outcome, predictors
+    rows = datasets.load(name)[[outcome, *predictors]]
+    rows = rows.dropna(subset=rows.columns.difference([WITH_GAPS]))
+    by = CLUSTER if CLUSTER in rows else None
+    data = datasets.deal(rows, unit="templates", student_id=name, rows=120, by=by)
+    return data.astype({by: "category"} if by else {}), outcome, predictors
 
 
 @cache

@@ -33,5 +33,5 @@ def logistic_curve() -> Explorer:
         draw,
         intercept=slider("Intercept", -12.0, 4.0, start=-7.2, step=0.2),
         slope=slider("Slope", -0.1, 0.25, start=0.12, step=0.01),
-        alt="The logit rises with age in a straight line, and the probability in an S-shaped curve.",
+        alt="The logit rises with age in a straight line, and the probability in an S shape.",
     )

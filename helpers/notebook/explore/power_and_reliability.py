@@ -14,7 +14,9 @@ def power_and_reliability() -> Explorer:
 
     def draw(figure: Figure, r: float, reliability: float) -> None:
         ax = figure.subplots()
-        for at, (name, value) in enumerate({"Perfect measures": 1, "Your measures": reliability}.items()):
+        for at, (name, value) in enumerate(
+            {"Perfect measures": 1, "Your measures": reliability}.items()
+        ):
             observed = formulas.attenuated_r(r, reliability_x=value, reliability_y=value)
             f2 = formulas.f_squared(observed**2)
             ax.plot(
@@ -32,5 +34,5 @@ def power_and_reliability() -> Explorer:
         draw,
         r=slider("True correlation", 0.1, 0.6, start=0.3, step=0.05),
         reliability=slider("Reliability of both measures", 0.4, 1.0, start=0.7, step=0.05),
-        alt="Two curves of power against sample size. With unreliable measures it rises more slowly.",
+        alt="Two curves of power against sample size. With unreliable measures it is lower.",
     )

@@ -362,7 +362,8 @@ def logit_block_helps(outcome: str, keep: Names, add: Names) -> Question:
     return Question(
         lambda s: decide(the.chi2_tail(step(_chi2(s, outcome, keep, add)), len(add))),
         given=f"{_predicts(outcome, keep)} Now add {named(add)} to it.",
-        ask='`"yes"` if the likelihood-ratio test is significant at the 5% level, and to `"no"` if not',
+        ask='`"yes"` if the likelihood-ratio test is significant at the 5% level, and to '
+        '`"no"` if not',
         solution=_two_models(outcome, keep, add) + f'answer = "yes" if {p} < 0.05 else "no"',
         options=["yes", "no"],
         hints=["The degrees of freedom of χ² are the number of slopes that were added."],

@@ -107,7 +107,11 @@ class _Chain:
 
             roles = {"x": self.x, "mediator": self.mediator, "y": self.outcome}
             found = mediation(
-                s.frame, **roles, covariates=self.covariates, resamples=RESAMPLES_FOR_THE_KEY, seed=0
+                s.frame,
+                **roles,
+                covariates=self.covariates,
+                resamples=RESAMPLES_FOR_THE_KEY,
+                seed=0,
             )
             both = found.mc_error * np.sqrt(1 + RESAMPLES_FOR_THE_KEY / RESAMPLES)
             return found.ci_low, found.ci_high, MONTE_CARLO_ERRORS * both

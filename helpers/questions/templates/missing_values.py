@@ -100,7 +100,8 @@ def complete_case_slope(outcome: str, predictors: Names, term: str) -> Question:
         formula,
         given=f"A model predicts `{outcome}` from {named(predictors)}.",
         ask=f"the slope of `{term}`, from the complete cases",
-        solution=f'answer = smf.ols("{formula_of(outcome, predictors)}", data).fit().params["{term}"]',
+        solution=f'fit = smf.ols("{formula_of(outcome, predictors)}", data).fit()\n'
+        f'answer = fit.params["{term}"]',
         decimals=3,
         in_units=True,
         mistakes=[MEAN_FILLED(lambda s: _mean_filled(s, outcome, predictors).b[term])],
@@ -140,7 +141,9 @@ def why_missing(cause: str) -> Question:
 def _one_incomplete(v: Variables) -> Roles:
     roles = _gaps(v)
     incomplete = [name for name in [v.outcome, *roles["predictors"]] if v.data[name].hasnans]
-    v.need(len(incomplete) == 1 and incomplete[0] in v.numeric, "gaps in one numeric predictor only")
+    v.need(
+        len(incomplete) == 1 and incomplete[0] in v.numeric, "gaps in one numeric predictor only"
+    )
     return roles | {"term": v.slopes[0], "incomplete": incomplete[0]}
 
 

@@ -39,7 +39,9 @@ OTHER_TARGET = Slip("other_power", "This is for a power of .80. Which power is a
 DF_FOR_N = Slip(
     "df_for_n", "These are the residual degrees of freedom. Add k + 1 to get the cases.", 0.5
 )
-ROUNDED_DOWN = Slip("rounded_down", "With this many cases the power is just too low. Round up.", 0.5)
+ROUNDED_DOWN = Slip(
+    "rounded_down", "With this many cases the power is just too low. Round up.", 0.5
+)
 WRONG_DIRECTION = Slip(
     "corrected_the_wrong_way",
     "This multiplies where it should divide, or the reverse. Error makes a correlation weaker.",
@@ -103,7 +105,7 @@ def _cases(f2: float, k: int, tested: int, target: float, alpha: float) -> Conve
 
 
 def _cases_mistakes(r2s: Any, k: int, tested: int, target: float, alpha: float) -> list[Any]:
-    """`r2s` gives the full and the reduced R² of a sample. A count takes no slips of ingredients."""
+    """`r2s` gives the full and the reduced R² of a sample. A count has no slips of its own."""
 
     def cases(effect: Any = _effect_size, shift: int = 0, **changed: Any) -> Any:
         design = {"k": k, "tested": tested, "target": target, "alpha": alpha} | changed
@@ -184,7 +186,10 @@ def block_power(outcome: str, keep: Names, add: Names, n: int, alpha: float = 0.
         + f"answer = power({n})",
         decimals=3,
         within=(0, 1),
-        hints=[SIZE_HINTS[0], SIZE_HINTS[1].replace("sample_size` takes f²", "power` takes f², `n`")],
+        hints=[
+            SIZE_HINTS[0],
+            SIZE_HINTS[1].replace("sample_size` takes f²", "power` takes f², `n`"),
+        ],
     )
 
 
@@ -245,7 +250,8 @@ def enough_cases(outcome: str, keep: Names, add: Names, n: int) -> Question:
     return Question(
         formula,
         given=_pilot(outcome, keep, add),
-        ask=f'`"yes"` if {n:,} cases give a power of at least 0.8 at alpha = 0.05, and to `"no"` if not',
+        ask=f'`"yes"` if {n:,} cases give a power of at least 0.8 at alpha = 0.05, and to '
+        '`"no"` if not',
         solution=_f2_code(outcome, keep, add)
         + _power_code(k, tested, 0.05)
         + f'answer = "yes" if power({n}) >= 0.8 else "no"',
@@ -258,7 +264,7 @@ def _a_scale(v: Variables) -> Roles:
     """Three or more columns that share a short scale of whole numbers, and rise together."""
     scales: dict[tuple[float, float], list[str]] = {}
     for name in [v.outcome, *v.others(*v.groups)]:
-        values = v.sample[name]
+        values = v.data[name].dropna()
         if (values % 1 == 0).all() and 2 <= np.ptp(values) <= 10:
             scales.setdefault((values.min(), values.max()), []).append(name)
     items = max(scales.values(), key=len, default=[])

@@ -98,7 +98,9 @@ def _block_f(fit: Fit, cov: np.ndarray, add: Names) -> float:
 
 def _a_block(v: Variables) -> Roles:
     predictors = v.several(3)
-    v.need(v.sample.fit(v.outcome, predictors).leverage.max() < 0.99, "no case with a leverage of 1")
+    v.need(
+        v.sample.fit(v.outcome, predictors).leverage.max() < 0.99, "no case with a leverage of 1"
+    )
     return {"outcome": v.outcome, "keep": predictors[:-2], "add": predictors[-2:]}
 
 
@@ -111,12 +113,17 @@ def _clusters(v: Variables) -> Roles:
 
 def _weights(v: Variables) -> Roles:
     """Only a count of people is taken for a weight: no other column can be known to be one."""
-    words = ("enrol", "weight", "population", "size", "pupils")
-    counts = [x for x in v.numeric if (v.sample[x] > 0).all() and not (v.sample[x] % 1).any()]
+    words = ("enrol", "pupils", "passen")
+    counts = [x for x in v.numeric if ((v.data[x] > 0) & (v.data[x] % 1 == 0)).all()]
     found = [x for x in counts if x.lower().startswith(words)]
     v.need(found and len(v.slopes) > 1, "a column that counts the people behind each row")
     predictors = [x for x in v.several(2) if x != found[0]]
-    return {"outcome": v.outcome, "predictors": predictors, "term": predictors[0], "weights": found[0]}
+    return {
+        "outcome": v.outcome,
+        "predictors": predictors,
+        "term": predictors[0],
+        "weights": found[0],
+    }
 
 
 def _clustered_fit(outcome: str, predictors: Names, cluster: str) -> dict[str, str]:
@@ -137,7 +144,9 @@ def _clustered_p(s: Sample, outcome: str, predictors: Names, term: str, cluster:
 
 
 CLUSTERS = {"idea": "clustered errors", "unit": "22", "section": "Cases that come in clusters"}
-CLUSTER_HINT = 'Give `.fit()` these: `cov_type="cluster"`, `cov_kwds={"groups": ...}`, `use_t=True`.'
+CLUSTER_HINT = (
+    'Give `.fit()` these: `cov_type="cluster"`, `cov_kwds={"groups": ...}`, `use_t=True`.'
+)
 
 
 @template(idea="robust block test", unit="22", section="Unequal variance", suits=_a_block)
@@ -233,7 +242,9 @@ def effective_cases(clusters: int, size: int, icc: float) -> Question:
     def formula(s: Sample) -> float:
         others = pick(size - 1, {SIZE_NOT_LESS_ONE: size, CLUSTERS_FOR_SIZE: clusters - 1})
         effect = step(the.total({"the 1": 1, "the term with the correlation": others * icc}))
-        return pick(the.ratio(clusters * size, effect, "the design effect"), {DESIGN_EFFECT: effect})
+        return pick(
+            the.ratio(clusters * size, effect, "the design effect"), {DESIGN_EFFECT: effect}
+        )
 
     return Question(
         formula,

@@ -1,5 +1,6 @@
 """Unit 20: direct and indirect effects, and the bootstrap."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from helpers.questions import Question, Sample, Slip, Variables, pick, step, tem
 from helpers.questions import ingredients as the
 from helpers.questions.question import named
 from helpers.questions.sample import formula_of
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Roles
 
 RESAMPLES = 5000
 RESAMPLES_FOR_THE_KEY = 20_000
@@ -63,7 +64,9 @@ class _Chain:
 
     def __init__(self, outcome: str, x: str, mediator: str, covariates: Any) -> None:
         self.outcome, self.x, self.mediator = outcome, x, mediator
-        self.covariates = list(covariates)
+        self.covariates = covariates = (
+            [covariates] if isinstance(covariates, str) else [*covariates]
+        )
         self.first, self.second = [x, *covariates], [x, mediator, *covariates]
         self.given = f"Suppose that `{x}` affects `{outcome}` partly through `{mediator}`."
         if covariates:
@@ -134,12 +137,14 @@ class _Chain:
             """
 
 
-PATHS = {"idea": "indirect effect", "unit": "20", "section": "Three regressions"}
-BOOTSTRAP = {"idea": "bootstrap", "unit": "20", "section": "The bootstrap"}
+PATHS: dict[str, Any] = {"idea": "indirect effect", "unit": "20", "section": "Three regressions"}
+BOOTSTRAP: dict[str, Any] = {"idea": "bootstrap", "unit": "20", "section": "The bootstrap"}
 
 
 @template(**PATHS, suits=_a_chain)
-def mediation_paths(outcome: str, x: str, mediator: str, covariates: Names = ()) -> Question:
+def mediation_paths(
+    outcome: str, x: str, mediator: str, covariates: Sequence[str] = ()
+) -> Question:
     """The two paths through a mediator."""
     chain = _Chain(outcome, x, mediator, covariates)
     return Question(
@@ -157,7 +162,9 @@ def mediation_paths(outcome: str, x: str, mediator: str, covariates: Names = ())
 
 
 @template(**PATHS, suits=_a_chain)
-def indirect_effect(outcome: str, x: str, mediator: str, covariates: Names = ()) -> Question:
+def indirect_effect(
+    outcome: str, x: str, mediator: str, covariates: Sequence[str] = ()
+) -> Question:
     """The part of an effect that passes through a mediator."""
     chain = _Chain(outcome, x, mediator, covariates)
 
@@ -181,7 +188,9 @@ def indirect_effect(outcome: str, x: str, mediator: str, covariates: Names = ())
 
 
 @template(**PATHS, suits=_a_chain)
-def total_and_direct(outcome: str, x: str, mediator: str, covariates: Names = ()) -> Question:
+def total_and_direct(
+    outcome: str, x: str, mediator: str, covariates: Sequence[str] = ()
+) -> Question:
     """The effect without and with the mediator held constant."""
     chain = _Chain(outcome, x, mediator, covariates)
 
@@ -206,7 +215,7 @@ def total_and_direct(outcome: str, x: str, mediator: str, covariates: Names = ()
 
 
 @template(idea="Sobel test", unit="20", section="Is the indirect effect real?", suits=_a_chain)
-def sobel_z(outcome: str, x: str, mediator: str, covariates: Names = ()) -> Question:
+def sobel_z(outcome: str, x: str, mediator: str, covariates: Sequence[str] = ()) -> Question:
     """Sobel's test of an indirect effect."""
     chain = _Chain(outcome, x, mediator, covariates)
 
@@ -231,7 +240,9 @@ def sobel_z(outcome: str, x: str, mediator: str, covariates: Names = ()) -> Ques
 
 
 @template(**BOOTSTRAP, suits=_a_chain)
-def bootstrap_lower_limit(outcome: str, x: str, mediator: str, covariates: Names = ()) -> Question:
+def bootstrap_lower_limit(
+    outcome: str, x: str, mediator: str, covariates: Sequence[str] = ()
+) -> Question:
     """One end of the bootstrap interval of an indirect effect."""
     chain = _Chain(outcome, x, mediator, covariates)
 
@@ -258,7 +269,9 @@ def bootstrap_lower_limit(outcome: str, x: str, mediator: str, covariates: Names
 
 
 @template(**BOOTSTRAP, suits=_a_chain)
-def indirect_supported(outcome: str, x: str, mediator: str, covariates: Names = ()) -> Question:
+def indirect_supported(
+    outcome: str, x: str, mediator: str, covariates: Sequence[str] = ()
+) -> Question:
     """Decide from the bootstrap whether there is evidence of an indirect effect."""
     chain = _Chain(outcome, x, mediator, covariates)
 

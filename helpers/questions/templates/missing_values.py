@@ -58,12 +58,17 @@ def _gaps(v: Variables) -> Roles:
     return {"outcome": v.outcome, "predictors": predictors}
 
 
-def _complete(s: Sample, columns: Names) -> Sample:
+def complete(s: Sample, columns: Names) -> Sample:
+    """The rows with a value in each of these columns."""
     return s.remembered(("complete", *columns), lambda: Sample(s.frame.dropna(subset=columns)))
 
 
-GAPS = {"idea": "missing values", "unit": "22", "section": "Missing values"}
-IMPUTING = {"idea": "multiple imputation", "unit": "22", "section": "Multiple imputation"}
+GAPS: dict[str, Any] = {"idea": "missing values", "unit": "22", "section": "Missing values"}
+IMPUTING: dict[str, Any] = {
+    "idea": "multiple imputation",
+    "unit": "22",
+    "section": "Multiple imputation",
+}
 
 
 @template(**GAPS, suits=_gaps)
@@ -71,7 +76,7 @@ def complete_rows(outcome: str, predictors: Names) -> Question:
     """How many rows a model uses when some have gaps."""
 
     def formula(s: Sample) -> int:
-        return _complete(s, [outcome, *predictors]).n
+        return complete(s, [outcome, *predictors]).n
 
     return Question(
         formula,
@@ -93,7 +98,7 @@ def complete_case_slope(outcome: str, predictors: Names, term: str) -> Question:
     """A slope from the complete rows."""
 
     def formula(s: Sample) -> float:
-        fit = the.model(_complete(s, [outcome, *predictors]), outcome, predictors)
+        fit = the.model(complete(s, [outcome, *predictors]), outcome, predictors)
         return the.coefficient(fit, term)
 
     return Question(
@@ -183,7 +188,7 @@ def imputed_slope(outcome: str, predictors: Names, term: str, incomplete: str) -
         decimals=3,
         in_units=True,
         mistakes=[
-            COMPLETE_CASES(lambda s: _complete(s, columns).fit(outcome, predictors).b[term]),
+            COMPLETE_CASES(lambda s: complete(s, columns).fit(outcome, predictors).b[term]),
             MEAN_FILLED(lambda s: _mean_filled(s, outcome, predictors).b[term]),
         ],
         hints=[

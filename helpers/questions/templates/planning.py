@@ -1,6 +1,7 @@
 """Unit 21: power, sample size, reliability, and what randomising buys."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -150,9 +151,13 @@ def _search_code(k: int, tested: int, target: float, alpha: float) -> str:
     return _power_code(k, tested, alpha) + search
 
 
-POWER = {"idea": "power", "unit": "21", "section": "Power"}
-SIZE = {"idea": "sample size", "unit": "21", "section": "How many people?"}
-RELIABILITY = {"idea": "reliability", "unit": "21", "section": "How reliable is a scale?"}
+POWER: dict[str, Any] = {"idea": "power", "unit": "21", "section": "Power"}
+SIZE: dict[str, Any] = {"idea": "sample size", "unit": "21", "section": "How many people?"}
+RELIABILITY: dict[str, Any] = {
+    "idea": "reliability",
+    "unit": "21",
+    "section": "How reliable is a scale?",
+}
 SIZE_HINTS = [
     "First find f²: the gain in R², divided by 1 − R² of the full model.",
     "`formulas.sample_size` takes f², `k` (all the predictors) and `tested` (those in the block).",
@@ -274,9 +279,9 @@ def _a_scale(v: Variables) -> Roles:
 
 
 @template(**RELIABILITY, suits=_a_scale)
-def cronbach_alpha(items: Names, reverse: Names = ()) -> Question:
+def cronbach_alpha(items: Names, reverse: Sequence[str] = ()) -> Question:
     """The reliability of a sum of items."""
-    k = len(items)
+    k, reverse = len(items), [reverse] if isinstance(reverse, str) else reverse
 
     def formula(s: Sample) -> float:
         signs = [-1 if name in reverse else 1 for name in items]

@@ -11,6 +11,7 @@ from helpers.questions import ingredients as the
 from helpers.questions.question import named
 from helpers.questions.sample import formula_of
 from helpers.questions.template import Names, Roles
+from helpers.questions.templates.missing_values import complete
 
 FEWEST_CLUSTERS = 20
 
@@ -143,7 +144,11 @@ def _clustered_p(s: Sample, outcome: str, predictors: Names, term: str, cluster:
     return the.t_tails(t, pick(count - 1, {Z_FOR_T: np.inf, ROWS_FOR_CLUSTERS: fit.df_resid}))
 
 
-CLUSTERS = {"idea": "clustered errors", "unit": "22", "section": "Cases that come in clusters"}
+CLUSTERS: dict[str, Any] = {
+    "idea": "clustered errors",
+    "unit": "22",
+    "section": "Cases that come in clusters",
+}
 CLUSTER_HINT = (
     'Give `.fit()` these: `cov_type="cluster"`, `cov_kwds={"groups": ...}`, `use_t=True`.'
 )
@@ -154,7 +159,7 @@ def robust_block_f(outcome: str, keep: Names, add: Names) -> Question:
     """The F of a block, with HC3 standard errors."""
 
     def formula(s: Sample) -> float:
-        fit = s.fit(outcome, [*keep, *add])
+        fit = complete(s, [outcome, *keep, *add]).fit(outcome, [*keep, *add])
         return _block_f(fit, _hc3(fit), add)
 
     zero = ", ".join(f"{name} = 0" for name in add)

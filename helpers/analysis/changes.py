@@ -38,8 +38,8 @@ class Changes:
         self.study, own = study, study.results
         self.before = own.coefficients
         # If a group has lost all its cases, the coefficients that are left mean something else.
-        newly_aliased = other.design.aliased != own.design.aliased
-        unlike = entangled(other.design) if newly_aliased else []
+        lost = [name for name in other.design.aliased if name not in own.design.aliased]
+        unlike = entangled(other.design, lost)
         self.after = other.coefficients.drop(unlike).reindex(self.before.index)
         self.tests: list[tuple[str, Test, Test | None]] = [
             (study.name(term), test, other.term_tests.get(term))

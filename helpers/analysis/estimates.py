@@ -24,7 +24,7 @@ def coefficients(study: Study) -> Section:
             "columns before it (or belongs to an empty cell), so it has no slope of its own.",
             apa.listed(map(study.name, model.aliased)),
         )
-        if tied := [name for name in entangled(model) if name in model.predictors]:
+        if tied := [name for name in entangled(model, model.aliased) if name in model.predictors]:
             section.say(
                 "The coefficients of {} would change if another column were dropped instead, so "
                 "do not read them one by one.",

@@ -1,6 +1,6 @@
 """t tests and confidence intervals, for one coefficient or any combination of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -96,22 +96,30 @@ def estimable(model: Model, rows: np.ndarray) -> np.ndarray:
         return rows
     c = rows[:, model.kept]
     # A row is estimable if it obeys the same exact relations as the data's own columns.
-    lengths = np.linalg.norm(model.triangle[:, : model.ones], axis=0)
-    lengths[lengths == 0] = 1
-    unit, scaled = model.triangle[:, : model.ones] / lengths, rows / lengths
-    relations = np.linalg.lstsq(unit[:, model.kept], unit, rcond=1e-15)[0]
+    relations, lengths = _relations(model)
+    scaled = rows / lengths
     gap = np.abs(scaled - scaled[:, model.kept] @ relations).max(axis=1)
     c[gap > 1e-7 * np.abs(scaled).max(axis=1)] = np.nan
     return c
 
 
-def entangled(model: Model) -> list[str]:
-    """The estimated columns that are part of an exact relation with an aliased one.
+def _relations(model: Model) -> tuple[np.ndarray, np.ndarray]:
+    """Each design column as a sum of the estimated ones, all scaled to 1; and their lengths."""
+    lengths = np.linalg.norm(model.triangle[:, : model.ones], axis=0)
+    lengths[lengths == 0] = 1
+    unit = model.triangle[:, : model.ones] / lengths
+    return np.linalg.lstsq(unit[:, model.kept], unit, rcond=1e-15)[0], lengths
+
+
+def entangled(model: Model, aliased: Sequence[str]) -> list[str]:
+    """The estimated columns that are part of an exact relation with one of these aliased ones.
 
     Their coefficients change with the choice of the column to drop, so they mean nothing alone.
     """
-    own = estimable(model, np.eye(model.ones)[model.kept])
-    return [name for name, row in zip(model.columns, own, strict=True) if np.isnan(row).any()]
+    if not aliased:
+        return []
+    weights = _relations(model)[0][:, [model.names.index(name) for name in aliased]]
+    return [name for name, row in zip(model.columns, weights, strict=True) if abs(row).max() > 1e-7]
 
 
 def estimates(model: Model, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[str]]:

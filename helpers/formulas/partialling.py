@@ -53,7 +53,9 @@ def partial_correlations(fit: Fit) -> Table:
     model = with_intercept(fit, "partial correlations")
     unit = model.centred / np.linalg.norm(model.centred, axis=0)
     signed_root_of_gain = (model.b / np.sqrt(np.diag(model.xtx_inverse)))[1:]
-    undefined = np.isin(model.predictors, entangled(model))
+    # An aliased number leaves the model, as in R. Groups are still held constant, all of them.
+    of_groups = [name for name in model.aliased if model.column_info[name].levels]
+    undefined = np.isin(model.predictors, entangled(model, of_groups))
     signed_root_of_gain[undefined] = np.nan
     gain = signed_root_of_gain**2  # the fall in SS_residual when the predictor enters last
     semipartial = signed_root_of_gain / np.sqrt(model.ss_total)

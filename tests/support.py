@@ -4,6 +4,8 @@ import csv
 import os
 import subprocess
 import sys
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -51,8 +53,27 @@ def course_with(folder, *units):
     return Course(folder)
 
 
+class Killed(BaseException):
+    pass
+
+
+@contextmanager
+def killed_after(writes):
+    """Stop the work inside dead, as a kill would, when it has written so many files."""
+    replace, counter = os.replace, count(1)
+
+    def replace_or_die(*paths):
+        if writes is not None and next(counter) > writes:
+            raise Killed
+        replace(*paths)
+
+    with pytest.MonkeyPatch.context() as patch, suppress(Killed):
+        patch.setattr(os, "replace", replace_or_die)
+        yield
+
+
 def read_rows(path):
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return {row["student"]: row for row in csv.DictReader(file)}
 
 

@@ -5,14 +5,13 @@ Run it when a release changes a format. The folders of earlier releases stay as 
 
 import shutil
 import tempfile
-from importlib.metadata import version
 from pathlib import Path
 
-from helpers.teaching.marking import cases
-from helpers.teaching.marking.sheet import Pile, Sheet
+from helpers.bundled import VERSION
 from helpers.teaching.pipeline.export import export
 from helpers.teaching.pipeline.grading import grade
 from tests.small_course import UNIT, make_course
+from tests.teaching import deciding
 from tests.teaching.lms import downloads as sim
 
 # Unconfined, so that the stored runs count on every system.
@@ -21,16 +20,11 @@ NOT_KEPT = shutil.ignore_patterns("feedback", "*.html", "*.zip", "lock", "confte
 
 
 def mark(course):
-    sheet = Sheet(course, UNIT)
-    pile = Pile(sheet, "why")
-    for at, student in enumerate(pile.students):
-        pile.go(at)
-        if student == "48204":
-            pile.save(pile.with_points("0.5", pile.mark))
-        else:
-            sim.tick(course, student, "Say which tail, Zoë." if student == "48202" else "")
-    cases.accept(sheet, sheet.rows["48202"], "One day is right")
-    cases.enter_total(sheet, sheet.rows["48205"], "4", "Examined orally")
+    for student in ("48201", "48202", "48203"):
+        deciding.tick(course, student, "Say which tail, Zoë." if student == "48202" else "")
+    deciding.mark(course, "48204", points=0.5, out_of=2)
+    deciding.settle(course, "48202", reason="One day is right")
+    deciding.settle(course, "48205", total=4, reason="Examined orally")
 
 
 def store(target):
@@ -47,4 +41,4 @@ def store(target):
 
 
 if __name__ == "__main__":
-    store(Path(__file__).parent / "stored" / version("regression-course"))
+    store(Path(__file__).parent / "stored" / VERSION)

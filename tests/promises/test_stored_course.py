@@ -11,17 +11,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from helpers.teaching.adapter.marks import HandMark
 
 from helpers import check, my_data
 from helpers.errors import UserError
-from helpers.teaching.adapter import marks
-from helpers.teaching.adapter.gradebook import open_gradebook
 from helpers.teaching.course import Course
 from helpers.teaching.pipeline.export import export
-from helpers.teaching.pipeline.grading import grade, is_current
-from helpers.teaching.unit import Unit
-from tests.support import ROOT
+from helpers.teaching.pipeline.grading import grade
+from tests.support import ROOT, killed_after, read_rows
 
 UNIT = "week-1"
 VERSIONS = sorted(path.parent for path in Path(__file__).parent.glob("stored/*/course"))
@@ -44,27 +40,32 @@ def test_the_first_release_is_stored_and_names_no_machine():
             assert place.encode() not in path.read_bytes(), path
 
 
-def test_grading_runs_no_notebook_and_gives_the_same_grade_file(course):
-    assert is_current(Unit(course, UNIT))
-    before = course.grades(UNIT).read_bytes()
-    course.grades(UNIT).unlink()
-    graded = grade(course, UNIT)
-    assert (graded.run, graded.changed) == (0, {})
-    assert course.grades(UNIT).read_bytes() == before
-    assert "Reason: One day is right. Late penalty" in graded.standings[1].note
+def test_grading_gives_the_same_grades_every_time(course):
+    before, columns = read_rows(course.grades(UNIT)), ["status", "score", "max_score", "why"]
+    assert grade(course, UNIT).changed == {}
+    after = read_rows(course.grades(UNIT))
+    assert list(after) == list(before)
+    for student, row in before.items():
+        assert [after[student][name] for name in columns] == [row[name] for name in columns]
+    assert "Reason: One day is right. Late penalty" in after["48202"]["note"]
+    assert (grade(course, UNIT).run, read_rows(course.grades(UNIT))) == (0, after)
+    assert not list(course.root.glob("grades/*edited*"))
 
 
-def test_marks_ticks_comments_and_settled_cases_are_whole(course):
-    grade(course, UNIT)
-    with open_gradebook(course.gradebook, UNIT) as book:
-        held, settled = marks.hand_marks(book, "why"), marks.settlements(book)
-    assert held == {
-        "48201": HandMark(2, ("skew",)),
-        "48202": HandMark(2, ("skew",), comment="Say which tail, Zoë."),
-        "48203": HandMark(2, ("skew",)),
-        "48204": HandMark(0.5, typed=True),
+@pytest.mark.parametrize("writes", [None, 1, 4, 7, 10, 14, 20, 30])
+def test_marks_ticks_comments_and_settled_cases_are_whole(course, writes):
+    with killed_after(writes):
+        grade(course, UNIT)
+    rows = {row.student: row for row in grade(course, UNIT).grades}
+    marks = {student: row.mark_on("why") for student, row in rows.items() if row.marks}
+    assert {student: (m.points, m.ticked, m.comment) for student, m in marks.items()} == {
+        "48201": (None, ("skew",), ""),
+        "48202": (None, ("skew",), "Say which tail, Zoë."),
+        "48203": (None, ("skew",), ""),
+        "48204": (0.5, None, ""),
     }
-    assert {student: (case.score, case.reason) for student, case in settled.items()} == {
+    settled = {student: row.settlement for student, row in rows.items() if row.settlement}
+    assert {student: (case.total, case.reason) for student, case in settled.items()} == {
         "48202": (None, "One day is right"),
         "48205": (4, "Examined orally"),
     }
@@ -104,12 +105,12 @@ def raise_format(path):
     "name",
     [
         ".regcourse/students.json",
-        f"submitted/48201/{UNIT}/.receipt.json",
+        "submitted/48201/*/**/*.json",
         f"autograded/48201/{UNIT}/result.json",
     ],
 )
 def test_a_newer_record_is_named_and_left_alone(course, name):
-    path = course.root / name
+    path = next(course.root.glob(name))
     raise_format(path)
     before = path.read_bytes(), course.grades(UNIT).read_bytes()
     with pytest.raises(UserError, match=f"{path.name}.*newer version"):
@@ -127,10 +128,9 @@ def test_only_a_damaged_record_is_to_be_deleted(course):
         grade(course, UNIT)
 
 
-@pytest.mark.parametrize("table", ["regcourse_ticks", "regcourse_settlements"])
-def test_a_newer_gradebook_is_not_read_as_if_it_had_no_marks(course, table):
+def test_a_newer_gradebook_is_not_read_as_if_it_had_no_marks(course):
     with closing(sqlite3.connect(course.gradebook)) as database:
-        database.execute(f"ALTER TABLE {table}_v1 RENAME TO {table}_v1000")
+        database.execute("CREATE TABLE regcourse_marks_v1000 (content)")
     with pytest.raises(UserError, match=r"`gradebook\.db` was written by a newer version"):
         grade(course, UNIT)
 

@@ -8,8 +8,9 @@ import sys
 from helpers.errors import UserError
 from helpers.teaching.running import forkserver
 from helpers.teaching.running.confinement import linux, seccomp
-from helpers.teaching.running.job import Job, Limits
+from helpers.teaching.running.job import Job
 from helpers.teaching.running.runner import run_job
+from helpers.teaching.settings import Limits
 
 CALLS = {"namespaces": "unshare", "landlock": "landlock_create_ruleset", "seccomp": "seccomp"}
 NEW_USER, PR_SET_SECCOMP, ORDINARY_USER = 0x10000000, 22, 1000

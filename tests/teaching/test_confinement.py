@@ -12,9 +12,10 @@ from pathlib import Path
 import pytest
 
 from helpers.teaching.running import forkserver
-from helpers.teaching.running.job import Job, Limits
+from helpers.teaching.running.job import Job
 from helpers.teaching.running.outputs import Collector
 from helpers.teaching.running.runner import run_job
+from helpers.teaching.settings import Limits
 from tests.support import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -65,6 +66,7 @@ ALLOWED = [
     "import os, shutil, socket; assert 'COURSE_SECRET' not in os.environ",
     "open('own.txt', 'w').write('x'); shutil.copy2('own.txt', 'copy.txt'); os.remove('own.txt')",
     "import sqlite3, decimal, statsmodels.tsa.api; from helpers import datasets; datasets.load('wage1')",
+    "from multiprocessing.pool import ThreadPool; assert ThreadPool(2).map(abs, [-1]) == [1]",
     "import concurrent.futures as f; assert f.ThreadPoolExecutor().submit(abs, -1).result() == 1",
 ]
 
@@ -127,6 +129,32 @@ def test_many_empty_files_count_as_a_full_disk():
     assert incidents(many, "1") == ["disk", None]
 
 
+def test_deleted_files_that_are_still_open_count_too():
+    held = "import tempfile, time\nf = tempfile.TemporaryFile(); f.write(bytes(3 << 20)); f.flush()"
+    assert (
+        incidents(
+            held, held.replace("f ", "g ").replace("f.", "g.") + "; time.sleep(20)", disk_mb=4
+        )[1]
+        == "disk"
+    )
+
+
+def test_time_spent_waiting_for_a_busy_processor_does_not_count():
+    work = "import time\nend = time.process_time() + 0.6\nwhile time.process_time() < end: pass"
+    core = min(os.sched_getaffinity(0))
+    spin = f"import os; os.sched_setaffinity(0, [{core}])\nwhile True: pass"
+    rivals = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(4)]
+    try:
+        pin = f"import os, time; os.sched_setaffinity(0, [{core}]); started = time.monotonic()"
+        cells = (pin, work, "assert time.monotonic() - started > 1.5")
+        runs = run_job(Job(cells, frozenset(), {}, Limits(cell_seconds=1.2), confined=False))
+    finally:
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
+    assert [(r.incident, r.outputs) for r in runs] == [(None, [])] * 3
+
+
 def test_the_library_calls_that_start_a_process_fail_at_once():
     calls = ["import subprocess; subprocess.run('true')", "import multiprocessing as m; m.Pool(1)"]
     assert all(map(failed, run(*calls)))
@@ -135,11 +163,11 @@ def test_the_library_calls_that_start_a_process_fail_at_once():
 def test_a_grader_that_falls_behind_a_cell_still_hears_all_of_it(monkeypatch):
     receive, heard = Collector.receive, []
 
-    def after_a_pause(collector, message):
-        if message["msg_type"] == "display_data":
+    def after_a_pause(collector, kind, content):
+        if kind == "display_data":
             time.sleep(0 if heard else 2)
-            heard.append(message)
-        receive(collector, message)
+            heard.append(content)
+        receive(collector, kind, content)
 
     monkeypatch.setattr(Collector, "receive", after_a_pause)
     assert incidents("for n in range(2000): display({'text/plain': 'x' * 999}, raw=True)") == [None]

@@ -39,6 +39,13 @@ def test_each_trouble_is_named_with_its_fix(course, tmp_path):
         assert words in report
 
 
+def test_an_nbgrader_that_would_not_hand_grading_over_is_reported(course, monkeypatch):
+    monkeypatch.setenv("JUPYTER_NO_CONFIG", "1")
+    assert "would not hand grading over" in next(
+        CHECKS["nbgrader is set up for this course"](course.root)
+    )
+
+
 def test_a_system_without_confinement_is_reported(course, monkeypatch):
     monkeypatch.setattr(forkserver, "CAN_FORK", False)
     assert "reads their saved answers" in next(CHECKS["Grading is safe"](course.root))

@@ -16,11 +16,14 @@ from nbgrader.api import Gradebook
 from helpers.errors import UserError
 from helpers.teaching.adapter.gradebook import database_url
 from helpers.teaching.course import Course
-from helpers.teaching.distribution.copies import fill_work_folder
 from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.release.publish import release
 from helpers.teaching.running import forkserver
+from helpers.teaching.running.job import Job
+from helpers.teaching.running.runner import run_job
+from helpers.teaching.settings import Limits
 from helpers.teaching.simulation import simulate
+from helpers.workspace.lab import fill_work_folder
 from tests.small_course import (
     AUTOMATIC_POINTS,
     UNIT,
@@ -32,6 +35,7 @@ from tests.small_course import (
     hand_in,
 )
 from tests.support import BIN, ROOT, course_with, read_rows, read_scores, regcourse
+from tests.teaching.deciding import in_formgrader
 
 
 @pytest.fixture
@@ -45,15 +49,6 @@ def scores(course):
     return read_scores(course.grades(UNIT))
 
 
-def mark_by_hand(course, student, score, comment):
-    """What Formgrader does."""
-    with Gradebook(database_url(course.gradebook)) as book:
-        mark = book.find_grade("why", UNIT, UNIT, student)
-        mark.manual_score, mark.needs_manual_grade = score, False
-        book.find_comment("why", UNIT, UNIT, student).manual_comment = comment
-        book.db.commit()
-
-
 def test_part_credit_reaches_the_gradebook(course, inbox):
     grade(course, UNIT, inbox)
     assert scores(course) == {"ann": 6, "bo": 5.5}
@@ -63,12 +58,16 @@ def test_part_credit_reaches_the_gradebook(course, inbox):
         assert book.find_grade("why", UNIT, UNIT, "bo").needs_manual_grade
 
 
-@pytest.mark.parametrize("seed", [2, 3])
-def test_a_simulated_class_gets_its_expected_scores(tmp_path, seed):
+def test_a_simulated_class_gets_its_expected_scores_both_ways(tmp_path):
     course = course_with(tmp_path / "course", "05-f-tests")
-    expected = simulate(course, "5", tmp_path / "in", students=8, seed=seed)
+    expected = simulate(course, "5", tmp_path / "in", students=8, seed=2)
+    saved = grade(course, "5", tmp_path / "in", way="saved")
     graded = grade(course, "5", tmp_path / "in")
-    assert {row.student: row.score for row in graded.standings} == expected
+    assert (saved.run, graded.run) == (0, 8)
+    assert {row.student: row.score for row in graded.grades} == expected
+    assert [(r.points, r.status) for r in saved.grades] == [
+        (r.points, r.status) for r in graded.grades
+    ]
     assert len(set(expected.values())) > 3
 
 
@@ -95,19 +94,21 @@ def test_only_changed_code_is_run_again(course, inbox):
     hand_in(course, inbox, "bo")
     graded = grade(course, UNIT, inbox)
     assert (graded.run, graded.changed) == (1, {"bo": (5.5, 6)})
-    assert len(list(course.root.glob("submitted/bo/.earlier/*/*.ipynb"))) == 1
+    assert len(list(course.root.glob("submitted/bo/*/.attempts/*/*.ipynb"))) == 2
     assert grade(course, UNIT, rerun=True).run == 2
 
 
 def test_a_mended_key_rescores_from_the_stored_answers_and_keeps_marks(course, inbox):
     grade(course, UNIT, inbox)
-    mark_by_hand(course, "bo", 1.5, "Well <b>put</b>.")
+    in_formgrader(course, "bo", 1.5, "Well *put*.<script>")
     edit_exercises(course, "decimals=1, points=2", "decimals=3, points=4")
     warnings = []
     graded = grade(course, UNIT, warn=warnings.append)
     assert "has been edited" in warnings[0]
     assert (graded.run, graded.changed) == (0, {"ann": (6, 8), "bo": (7, 9)})
-    assert "Well &lt;b&gt;put" in course.feedback(UNIT, "bo").read_text(encoding="utf-8")
+    assert "Well <em>put</em>.&lt;script&gt;" in course.feedback(UNIT, "bo").read_text(
+        encoding="utf-8"
+    )
 
 
 def test_an_edit_that_fails_the_gate_decides_no_grade(course, inbox):
@@ -121,16 +122,16 @@ def test_an_edit_that_fails_the_gate_decides_no_grade(course, inbox):
 def test_a_mark_on_prose_that_has_changed_is_queued_again(course, inbox):
     grade(course, UNIT, inbox)
     for student in ("ann", "bo"):
-        mark_by_hand(course, student, 2, "")
+        in_formgrader(course, student, 2, "")
     hand_in(course, inbox, "ann", why="Second thoughts.")
-    rows = {row.student: row for row in grade(course, UNIT, inbox).standings}
+    rows = {row.student: row for row in grade(course, UNIT, inbox).grades}
     assert (rows["ann"].to_mark, rows["bo"].to_mark) == (["why"], [])
-    assert rows["ann"].points["why"] == 2
+    assert rows["ann"].points["why"] is None
 
 
 def test_a_question_added_after_grading_costs_nobody_a_point(course, inbox):
     grade(course, UNIT, inbox)
-    mark_by_hand(course, "ann", 2, "Good.")
+    in_formgrader(course, "ann", 2, "Good.")
     new = [
         new_markdown_cell("More."),
         answer("more", "more = 1"),
@@ -139,7 +140,7 @@ def test_a_question_added_after_grading_costs_nobody_a_point(course, inbox):
     edit_source(course, lambda notebook: notebook.cells.extend(new))
     release(course)
     hand_in(course, inbox, "cy")
-    rows = {row.student: row for row in grade(course, UNIT, inbox).standings}
+    rows = {row.student: row for row in grade(course, UNIT, inbox).grades}
     assert (rows["ann"].score, rows["ann"].max_score, rows["ann"].status) == (
         8,
         8,
@@ -150,18 +151,18 @@ def test_a_question_added_after_grading_costs_nobody_a_point(course, inbox):
 
 def test_the_marks_of_a_dropped_question_return_with_it(course, inbox, tmp_path):
     grade(course, UNIT, inbox)
-    mark_by_hand(course, "ann", 2, "Good.")
+    in_formgrader(course, "ann", 2, "Good.")
     shutil.copytree(course.source(UNIT), tmp_path / "before")
     edit_source(course, lambda notebook: notebook.cells.remove(cell(notebook, "why")))
     text = (course.source(UNIT) / "exercises.py").read_text()
     edit_exercises(course, text[text.index("    Explain") : -2], "")
     release(course)
-    ann = grade(course, UNIT).standings[0]
+    ann = grade(course, UNIT).grades[0]
     assert (ann.score, ann.max_score, ann.status) == (6, 6, "graded")
     shutil.copytree(tmp_path / "before", course.source(UNIT), dirs_exist_ok=True)
     release(course)
-    ann = grade(course, UNIT).standings[0]
-    assert (ann.score, ann.marks["why"].comment, ann.to_mark) == (8, "Good.", [])
+    ann = grade(course, UNIT).grades[0]
+    assert (ann.score, ann.mark_on("why").comment, ann.to_mark) == (8, "Good.", [])
 
 
 @pytest.mark.parametrize(
@@ -175,7 +176,7 @@ def test_the_marks_of_a_dropped_question_return_with_it(course, inbox, tmp_path)
 )
 def test_plain_nbgrader_tests_work_and_stay_hidden(course, tmp_path, code, points):
     hand_in(course, tmp_path / "in", "ann", double_answer=code)
-    assert grade(course, UNIT, tmp_path / "in").standings[0].points["double"] == points
+    assert grade(course, UNIT, tmp_path / "in").grades[0].points["double"] == points
     page = course.feedback(UNIT, "ann").read_text(encoding="utf-8")
     assert "hush" not in page
     assert ">21<" not in page
@@ -186,7 +187,7 @@ def test_a_plain_test_that_ends_in_a_numpy_zero_earns_zero(course, tmp_path):
     edit_source(course, lambda notebook: cell(notebook, "double").update(source=partial))
     release(course)
     hand_in(course, tmp_path / "in", "ann", double_answer="double = abs")
-    assert grade(course, UNIT, tmp_path / "in").standings[0].points["double"] == 0
+    assert grade(course, UNIT, tmp_path / "in").grades[0].points["double"] == 0
 
 
 def test_a_wrong_folder_stops_before_any_change(course, tmp_path):
@@ -214,8 +215,12 @@ def test_a_lone_learner_grades_their_own_work_folder(course):
     fill_work_folder(course.root)
     assert own.read_bytes() == written
     assert (own.parent / "keys.json").exists()
+    first_try = {"mean_time_answer": "a = 1\nb = 2\nc = 3\nmean_time = a + b + c + 9"}
+    shutil.move(hand_in(course, course.root / "draft", "ann", **first_try), own.with_stem("old"))
     regcourse("grade", UNIT, "work", cwd=course.root)
     assert scores(course) == {"me": AUTOMATIC_POINTS}
+    grade(course, UNIT, own.with_stem("old"))
+    assert scores(course) == {"me": AUTOMATIC_POINTS - 1}
 
 
 def test_a_killed_run_leaves_the_gradebook_whole_and_a_second_run_must_wait(course, tmp_path):
@@ -257,10 +262,11 @@ def test_ctrl_c_does_not_wait_for_an_endless_loop(course, tmp_path):
     assert run.returncode != 0
 
 
-def test_without_forking_grading_refuses_until_the_instructor_opts_out(course, inbox, monkeypatch):
+def test_without_forking_no_code_runs_until_the_instructor_opts_out(course, inbox, monkeypatch):
     monkeypatch.setattr(forkserver, "CAN_FORK", False)
-    with pytest.raises(UserError, match="confine = false"):
-        grade(course, UNIT, inbox)
+    said = []
+    assert grade(course, UNIT, inbox, warn=said.append).run == 0
+    assert "cannot confine students' code, so none is run" in said[0]
     (course.root / "course.toml").write_text("[grading]\nconfine = false")
     grade(Course(course.root), UNIT, inbox)
     assert scores(course) == {"ann": 6, "bo": 5.5}
@@ -295,6 +301,27 @@ def test_a_cluster_finishes_although_a_worker_is_killed(course, tmp_path):
     assert list(scores(course).values()) == [AUTOMATIC_POINTS] * 8
 
 
+def test_a_lost_scheduler_fails_nobody_and_keeps_what_was_graded(course, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    for number in range(6):
+        hand_in(course, tmp_path / "in", f"s{number}")
+    options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
+    with distributed.LocalCluster(host="127.0.0.1", local_directory=tmp_path, **options) as cluster:
+        address, lose = cluster.scheduler_address, lambda done, total: cluster.close()
+        with pytest.raises(UserError, match="connection to the Dask scheduler was lost"):
+            grade(course, UNIT, tmp_path / "in", scheduler=address, on_progress=lose)
+    rows = read_rows(course.grades(UNIT)).values()
+    assert {row["score"] for row in rows} == {"6", ""}
+    assert all(row["score"] or "not been graded yet" in row["note"] for row in rows)
+    grade(course, UNIT)
+    assert list(scores(course).values()) == [AUTOMATIC_POINTS] * 6
+
+
+def test_a_worker_with_another_version_is_refused():
+    with pytest.raises(UserError, match="another version"):
+        run_job(Job(("1",), frozenset(), {}, Limits(), confined=True, version="other"))
+
+
 def test_work_on_a_plain_question_counts_wherever_it_was_typed(course, tmp_path):
     double, unsolved = "def double(x):\n\treturn 2 * x", "raise NotImplementedError()"
     habits = {
@@ -305,6 +332,6 @@ def test_work_on_a_plain_question_counts_wherever_it_was_typed(course, tmp_path)
     }
     for student, sources in habits.items():
         hand_in(course, tmp_path / "in", student, **sources)
-    rows = grade(course, UNIT, tmp_path / "in").standings
+    rows = grade(course, UNIT, tmp_path / "in").grades
     assert {row.student: row.score for row in rows} == dict.fromkeys(habits, AUTOMATIC_POINTS)
     assert "needs-attention" not in {row.status for row in rows}

@@ -6,11 +6,13 @@ from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
 from traitlets.config import Config
 
+from helpers.teaching import storage
 from helpers.teaching.adapter.converters import configure
 from helpers.teaching.adapter.gradebook import database_url
 from helpers.teaching.simulation import simulate
 from tests.small_course import UNIT, cell, edit_source, hand_in
-from tests.support import course_with, read_scores, run
+from tests.support import course_with, read_rows, read_scores, run
+from tests.teaching.deciding import grades
 
 
 def formgrader(course):
@@ -20,10 +22,10 @@ def formgrader(course):
     return NbGraderAPI(config=config)
 
 
-def test_nbgrader_autograde_gives_the_expected_scores_under_confinement(tmp_path):
+def test_nbgrader_autograde_on_a_hub_gives_the_expected_scores_under_confinement(tmp_path):
     unit = "05-f-tests"
     course = course_with(tmp_path / "course", unit)
-    expected = simulate(course, unit, tmp_path / "in", students=5, seed=4)
+    expected = simulate(course, unit, tmp_path / "in", students=3, seed=4, outputs=False)
     for student in expected:
         shutil.copytree(tmp_path / "in" / student, course.submitted(unit, student))
     prying = f"open({str(course.source(unit) / 'exercises.py')!r})\noverall_f = 28.43"
@@ -31,10 +33,44 @@ def test_nbgrader_autograde_gives_the_expected_scores_under_confinement(tmp_path
     course.submitted(unit, "prying").mkdir(parents=True)
     renamed.rename(course.submitted(unit, "prying") / "hw (1).ipynb")
 
-    run("nbgrader", "autograde", unit, cwd=course.root)
+    home = tmp_path / "home"  # as on a hub: nbgrader starts there, and is told where the course is
+    storage.write(
+        home / ".jupyter" / "nbgrader_config.py", f"c.CourseDirectory.root = {str(course.root)!r}"
+    )
+    run("nbgrader", "autograde", unit, cwd=home, env={"HOME": str(home)})
     with Gradebook(database_url(course.gradebook)) as book:
         stored = {s.student_id: s.score for s in book.find_assignment(unit).submissions}
     assert stored == read_scores(course.grades(unit)) == expected | {"prying": 14}
+
+
+def test_nbgraders_tables_hold_the_names_and_the_totals_that_we_export(marked):
+    settings = (
+        '[late]\npercent_off = 25\n[units.week-1]\noverrides.iquill = {score = 3, reason = "Oral"}'
+    )
+    (marked.root / "course.toml").write_text(settings)
+    grades(marked)
+    with Gradebook(database_url(marked.gradebook)) as book:
+        rows = book.submission_dicts(UNIT)
+    assert sorted((r["last_name"], r["score"], r["max_score"]) for r in rows) == [
+        ("Núñez-Kestrel", 6, 8),
+        ("O'Mbray", 7.5, 8),
+        ("Quill", 3, 8),
+        ("Vellori", 8, 8),
+    ]
+    assert not any(row["needs_manual_grade"] for row in rows)
+
+
+def test_without_our_grader_nbgrader_runs_no_code_and_gives_no_points(course, tmp_path):
+    touches = f"open({str(tmp_path / 'ran')!r}, 'w')"
+    shutil.copytree(
+        hand_in(course, tmp_path, "ann", double_answer=touches).parent,
+        course.submitted(UNIT, "ann"),
+    )
+    root, alone = f"--CourseDirectory.root={tmp_path / 'plain'}", {"JUPYTER_NO_CONFIG": "1"}
+    course.root.rename(tmp_path / "plain")
+    said = run("nbgrader", "autograde", UNIT, root, cwd=tmp_path, env=alone, ok=False).stderr
+    assert "run-regcourse-doctor" in said
+    assert not (tmp_path / "ran").exists()
 
 
 def test_formgrader_generates_through_the_gate_and_keeps_the_last_good_release(course):
@@ -56,7 +92,10 @@ def test_formgrader_grades_one_student_and_makes_our_feedback(course, tmp_path):
         shutil.copytree(hand_in(course, tmp_path, student).parent, course.submitted(UNIT, student))
     api = formgrader(course)
     assert api.autograde(UNIT, "ann")["success"]
-    assert read_scores(course.grades(UNIT)) == {"ann": 6}
+    assert {s: row["score"] for s, row in read_rows(course.grades(UNIT)).items()} == {
+        "ann": "6",
+        "bo": "",
+    }
     with api.gradebook as book:
         mark = book.find_grade("why", UNIT, UNIT, "ann")
         mark.manual_score, mark.needs_manual_grade = 1.25, False

@@ -7,13 +7,13 @@ import pytest
 
 from helpers.checking import Verdict
 from helpers.checking.answers.number import Number
-from helpers.teaching.adapter.gradebook import Mark
+from helpers.teaching.autograde.results import QuestionResult, Result
 from helpers.teaching.course import folder_name
-from helpers.teaching.grading.classlist import Place
-from helpers.teaching.grading.results import QuestionResult, Result, attention, repair
-from helpers.teaching.grading.standings import Standing
+from helpers.teaching.grades.student_grade import StudentGrade
+from helpers.teaching.notes import note
 from helpers.teaching.pages.class_statistics import histogram
 from helpers.teaching.pages.report import write_report
+from helpers.teaching.roster.class_list import StudentDetails
 from helpers.teaching.unit import Unit
 from tests.small_course import UNIT
 
@@ -26,22 +26,24 @@ def unit(course):
     return Unit(course, UNIT)
 
 
-def standing(unit, student, points=(0, 0, 0, 0), notes=(), **answers):
-    questions, marks = {}, {}
-    for name, score in zip(unit.questions, points, strict=False):
-        questions[name] = answers.get(name) or QuestionResult(score=score, prose="Words.")
-        marks[name] = Mark(auto_score=score, needs_manual_grade=score is None)
-    result = Result(student=folder_name(student), questions=questions, notes=notes)
-    return Standing(unit, result, marks)
+def graded(unit, student, points=(0, 0, 0, 0), notes=(), **answers):
+    questions = {
+        name: answers.get(name) or QuestionResult(score=score, prose="Words.")
+        for name, score in zip(unit.questions, points, strict=False)
+    }
+    result = Result(attempt="a", questions=questions, notes=notes)
+    return StudentGrade(unit.outline, folder_name(student), result)
 
 
 def gave(value, mistake=None):
-    verdict = Verdict(outcome="mistake" if mistake else "wrong", message="No.", mistake=mistake)
+    verdict = Verdict(
+        outcome="mistake" if mistake else "wrong", message=f"Not the {mistake}.", mistake=mistake
+    )
     return QuestionResult(score=0, verdict=verdict, answer=Number(value=value))
 
 
 def page(unit, rows):
-    return write_report(unit, rows).read_text(encoding="utf-8")
+    return write_report(unit.course, unit.outline, rows).read_text(encoding="utf-8")
 
 
 def words(html, start="<body>", end="</body>"):
@@ -54,7 +56,7 @@ def item(html, name):
 
 
 def test_difficulty_and_discrimination_agree_with_r(unit):
-    html = page(unit, [standing(unit, f"s{at}", points) for at, points in enumerate(POINTS)])
+    html = page(unit, [graded(unit, f"s{at}", points) for at, points in enumerate(POINTS)])
     # From R: colMeans(x) / c(1, 2, 3, 2), and cor(x[, j], rowSums(x[, -j])).
     expected = ["67% .32", "50% .26", "50% .53", "50% −.09"]
     for name, figures in zip(unit.questions, expected, strict=True):
@@ -63,10 +65,10 @@ def test_difficulty_and_discrimination_agree_with_r(unit):
 
 
 def test_untouched_notebooks_and_half_marked_prose_do_not_bend_the_statistics(unit):
-    rows = [standing(unit, f"s{at}", (*points[:3], None)) for at, points in enumerate(POINTS)]
-    rows[0] = standing(unit, "s0", POINTS[0])
+    rows = [graded(unit, f"s{at}", (*points[:3], None)) for at, points in enumerate(POINTS)]
+    rows[0] = graded(unit, "s0", POINTS[0])
     blank = QuestionResult(score=0, prose="")
-    rows += [standing(unit, "blank", **dict.fromkeys(unit.questions, blank))]
+    rows += [graded(unit, "blank", **dict.fromkeys(unit.questions, blank))]
     html = page(unit, rows)
     assert item(html, "why").endswith("5 to mark")
     assert item(html, "double").endswith("50% .60")  # from R, on the first three columns
@@ -75,10 +77,10 @@ def test_untouched_notebooks_and_half_marked_prose_do_not_bend_the_statistics(un
 
 def test_mistakes_are_counted_and_shared_wrong_answers_found_in_part_a_only(unit):
     part_a = [gave(6, "median")] * 3 + [gave(-6.79, "sign"), gave(7.5), gave(7.5013), gave(9)]
-    rows = [standing(unit, f"s{at}", mean_time=a, spread=gave(55)) for at, a in enumerate(part_a)]
+    rows = [graded(unit, f"s{at}", mean_time=a, spread=gave(55)) for at, a in enumerate(part_a)]
     html = page(unit, rows)
     named = words(html, "named mistakes</h3>", "<h3>")
-    assert re.search(r"3 of 7 A1.* median This is the median\. 1 of 7 A1.* sign", named)
+    assert re.search(r"3 of 7 A1.* median Not the median\. 1 of 7 A1.* sign", named)
     unnamed = words(html, "no mistake names</h3>", "</table>")
     assert unnamed.endswith("Their answer 2 of 7 A1. The mean of time 7.50")
 
@@ -86,13 +88,15 @@ def test_mistakes_are_counted_and_shared_wrong_answers_found_in_part_a_only(unit
 def test_who_needs_attention_comes_first_and_their_text_stays_text(unit):
     hostile = '<script>alert("x")</script> #1?'
     rows = [
-        standing(unit, hostile, points=(), notes=(attention("`<img src=x>` cannot be read."),)),
-        standing(unit, "mended", notes=(repair("It was renamed."),)),
+        graded(
+            unit, hostile, points=(), notes=(note("unreadable", problem="`<img src=x>` is cut."),)
+        ),
+        graded(unit, "mended", notes=(note("renamed", file="hw"),)),
     ]
     html = page(unit, rows)
     first = words(html, "Who needs attention", "What to teach again")
-    assert f"{hostile} <img src=x> cannot be read. – / 8" in first
-    assert "mended It was renamed." in first
+    assert f"{hostile} <img src=x> is cut. It must be handed in again. – / 8" in first
+    assert "mended The notebook was found as hw" in first
     assert "<script" not in html and "<img" not in html
     assert all(
         re.fullmatch(r"\.\./feedback/[\w%/.-]+", to) for to in re.findall('href="(.*?)"', html)
@@ -100,15 +104,15 @@ def test_who_needs_attention_comes_first_and_their_text_stays_text(unit):
 
 
 def test_missing_students_are_named_and_not_counted_as_zeros(unit):
-    absent = Standing(unit, Result(student="s9"), {}, place=Place(name="O'Néill <b>", missing=True))
-    html = page(unit, [standing(unit, "s0", POINTS[0]), absent])
+    absent = StudentGrade(unit.outline, "s9", details=StudentDetails("O'Néill <b>", missing=True))
+    html = page(unit, [graded(unit, "s0", POINTS[0]), absent])
     assert "1 handed in, 1 missing" in words(html) and "Median 8 of 8" in words(html)
     assert "Nothing handed in: O'Néill <b> (s9)" in words(html) and "feedback/s9" not in html
 
 
 @pytest.mark.parametrize("size", [0, 1, 6])
 def test_a_tiny_or_uniform_class_gets_no_made_up_figure(unit, size):
-    html = page(unit, [standing(unit, f"s{at}", POINTS[0]) for at in range(size)])
+    html = page(unit, [graded(unit, f"s{at}", POINTS[0]) for at in range(size)])
     assert "<circle" not in html and not re.search(r"\b(nan|inf|None)\b(?!\.)", html)
 
 

@@ -9,12 +9,12 @@ import nbformat
 import pytest
 
 from helpers.teaching import cells
+from helpers.teaching.collect.reading import Submitted
 from helpers.teaching.course import Course
-from helpers.teaching.grading.reading import Submitted
-from helpers.teaching.grading.restoring import restore
-from helpers.teaching.grading.uploads import Unreadable, Upload
+from helpers.teaching.repair.restoring import restore
 from helpers.teaching.simulation import solved
 from helpers.teaching.unit import Unit
+from helpers.teaching.uploads import Unreadable, Upload
 from tests.small_course import cell as cell_of
 from tests.support import ROOT
 
@@ -28,7 +28,8 @@ def unit():
 
 def restored(unit, notebook):
     data = json.dumps(notebook).encode()
-    return restore(unit, Submitted(Upload("hw.ipynb", len(data), lambda: data), 50))[0]
+    submitted = Submitted(Upload("hw.ipynb", len(data), lambda: data), 50)
+    return restore(unit.notebooks[0].outline, submitted).notebook()
 
 
 def damage(notebook, rng):
@@ -64,7 +65,7 @@ def test_damage_to_the_file_leaves_the_same_code_in_the_same_order(unit, seed):
         assert steps(mended) == steps(clean)
         named = [name for cell in mended.cells if (name := cells.grade_id(cell))]
         assert sorted(named) == sorted(filter(None, map(cells.grade_id, clean.cells)))
-    nbformat.validate(mended)
+    nbformat.validate(nbformat.from_dict(mended))
 
 
 def test_any_field_may_hold_nonsense(unit):

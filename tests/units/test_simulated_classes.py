@@ -13,4 +13,4 @@ def test_a_simulated_class_gets_its_expected_scores(name, tmp_path):
     simulate(course, name, tmp_path / "in", students=4, seed=7)
     graded = grade(course, name, tmp_path / "in")
     assert read_scores(course.grades(name)) == read_scores(tmp_path / "in" / "expected.csv")
-    assert {row.status for row in graded.standings} == {"graded"}
+    assert {row.status for row in graded.grades} == {"graded"}

@@ -30,12 +30,19 @@ def configure(config: Config, root: Path) -> None:
 def take_charge() -> None:
     """The installed `jupyter_config.py` calls this too, whichever folder nbgrader starts in."""
     for converter in (GenerateAssignment, Autograde, GenerateFeedback):
-        if not is_handed_over(converter):
+        if converter.start.__module__ != __name__:
             _hand_over(converter)
 
 
-def is_handed_over(converter: Any) -> bool:
-    return converter.start.__module__ == __name__
+def reaches_us_from(folder: Path) -> bool:
+    """Whether nbgrader, started in this folder with the user's own settings, hands its job over."""
+    probe = f"""
+from nbgrader.apps import AutogradeApp
+from nbgrader.converters import Autograde
+AutogradeApp().load_config_file()
+raise SystemExit(Autograde.start.__module__ != {__name__!r})"""
+    command = [sys.executable, "-c", probe]
+    return not subprocess.run(command, cwd=folder, capture_output=True, check=False).returncode
 
 
 def is_ours(root: Path) -> bool:

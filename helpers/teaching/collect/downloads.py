@@ -132,11 +132,11 @@ def _refuse_the_course(unit: str, source: Path, files: Sequence[Upload]) -> None
 
 
 def _is_junk(path: str) -> bool:
-    """Junk, unless a system gave it that name: a student with one name may start with a dot."""
+    """Junk, unless a system named the file. A student with one name may start with a dot."""
     parts = path.split("/")
     for at, part in enumerate(parts):
         if part != ".." and is_junk(part):
-            named = [Upload("/".join(parts[at:]), 0, bytes)]
+            named = [Upload(name, 0, bytes) for name in (path, "/".join(parts[at:]))]
             return part.startswith("._") or not any(any(s.entries(named)) for s in SYSTEMS.values())
     return False
 

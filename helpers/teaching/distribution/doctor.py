@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from helpers import bundled
+from helpers.teaching.adapter.converters import reaches_us_from
 from helpers.teaching.course import Course
 from helpers.teaching.distribution.edition import edition
 from helpers.teaching.release.publish import staleness
@@ -19,6 +20,12 @@ def _configuration(root: Path) -> Iterator[str]:
     for name in ("nbgrader_config.py", "conftest.py"):
         if not (root / name).is_file():
             yield f"`{name}` is missing. Copy it from `{bundled.ROOT / name}`."
+    if not reaches_us_from(Path.home()):
+        yield (
+            "nbgrader, when started outside the course folder as on a hub, would not hand grading "
+            "over, and could grade nothing. Install the course in nbgrader's environment with "
+            "`pip install .`, and leave `JUPYTER_NO_CONFIG` unset."
+        )
     # In a terminal of `regcourse lab`, the extension is off on purpose.
     if str(JUPYTER_SETTINGS) not in os.environ.get("JUPYTER_CONFIG_PATH", ""):
         yield from extension("@jupyter/nbgrader", "nbgrader")

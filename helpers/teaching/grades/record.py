@@ -85,14 +85,20 @@ def student_record(grade: StudentGrade) -> StudentRecord:
 
 
 def changes(before: UnitRecord, people: Sequence[StudentGrade]) -> dict[str, Change]:
-    """Each score that changed, before and after. Where only a penalty did, what is recorded."""
+    """Each score that changed, before and after. Where only a penalty did, what is recorded.
+
+    A first mark on an answer is no change.
+    """
     found: dict[str, Change] = {}
     for grade in people:
         old = before.students.get(grade.student)
         if not old or any(each.code == "not_graded_yet" for each in old.notes):
             continue
-        if old.score != grade.score:
-            found[grade.student] = old.score, grade.score
-        elif old.recorded != grade.recorded:
+        unmarked = [] if old.finished else [n for n, a in old.answers.items() if a.points is None]
+        first_marks = sum(grade.points.get(name) or 0 for name in unmarked)
+        score = old.score if old.score is None else round(old.score + first_marks, 6)
+        if score != grade.score:
+            found[grade.student] = score, grade.score
+        elif old.recorded != grade.recorded and not first_marks:
             found[grade.student] = old.recorded, grade.recorded
     return found

@@ -8,7 +8,7 @@ from helpers.teaching import cells
 from helpers.teaching.adapter.checksum import as_released
 from helpers.teaching.cells import Node
 from helpers.teaching.notes import note
-from helpers.teaching.repair.draft import Draft, Piece
+from helpers.teaching.repair.draft import POINTS_IN_HEADING, Draft, Piece
 
 UNLINKED = re.compile(r"(?<!!)\[([^\[\]]*)\]\([^):\s]+\)| \(not in this course\)")
 
@@ -80,14 +80,8 @@ def _locked(draft: Draft, cell: Node, slot: int) -> list[Piece]:
     """The release's cell, and around it, as cells of their own, what the student added to it."""
     original, role = draft.master[slot], draft.roles[slot]
     restored = Piece(slot, original.cell_type, original.source, outputs=cell.outputs)
-    released, theirs = (
-        cell_code.lines(draft.release.released.cells[slot].source),
-        cell_code.lines(cell.source),
-    )
-    if role == "text":  # a handout turns a link to a lesson that it lacks into plain text
-        released, theirs = (
-            [UNLINKED.sub(r"\1", line) for line in each] for each in (released, theirs)
-        )
+    texts = draft.release.released.cells[slot].source, cell.source
+    released, theirs = (cell_code.lines(_wording(t) if role == "text" else t) for t in texts)
     if theirs == released or as_released(cell):
         return [restored]
     asks = draft.prompt_of(slot) if role == "text" else None
@@ -114,6 +108,11 @@ def _locked(draft: Draft, cell: Node, slot: int) -> list[Piece]:
         return [Piece(None, cell_type, "\n".join(lines), cell.attachments)] if lines else []
 
     return [*own(before), restored, *own(after)]
+
+
+def _wording(prompt: str) -> str:
+    """Without what the course file can change: the points, and links to lessons that it drops."""
+    return POINTS_IN_HEADING.sub("", UNLINKED.sub(lambda link: link[1] or "", prompt))
 
 
 def _may_hold_prose(draft: Draft, name: str | None) -> bool:

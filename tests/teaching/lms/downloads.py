@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
-from helpers.teaching import storage
-from helpers.teaching.adapter import marks
-from helpers.teaching.adapter.gradebook import open_gradebook
+from helpers.teaching import cells
 from helpers.teaching.course import Course
 from helpers.teaching.simulation import solved
 from helpers.teaching.unit import Unit
@@ -51,7 +49,7 @@ def notebook(course, typed_id, **sources):
     made = solved(_unit(course.root), typed_id)
     for name, source in sources.items():
         cell(made, name).source = source
-    return storage.notebook_bytes(made)
+    return cells.notebook_bytes(made)
 
 
 def write_zip(path, entries):
@@ -61,10 +59,10 @@ def write_zip(path, entries):
     return path
 
 
-def canvas(who, file, time, comment=""):
+def canvas(who, file, time, upload=1):
     lead = "".join(filter(str.isalpha, who.last + who.first)).lower()
     late = "_LATE" * (time >= NEXT_DAY)
-    return f"{lead}{late}_{48200 + who.number}_{9900400 + who.number}_{file}"
+    return f"{lead}{late}_{48200 + who.number}_{9900300 + 100 * upload + who.number}_{file}"
 
 
 def moodle(who, file, time, base=310440):
@@ -161,7 +159,7 @@ def class_download(course, system):
     if system in ("blackboard", "brightspace"):  # `926 AM` sorts after `1141 PM` as text
         uploads.append((REPEATED, FILE, MORNING, {"double_answer": "double = abs"}))
     name = ENTRY[system]
-    entries = {name(s, f, t): notebook(course, s.login, **cells) for s, f, t, cells in uploads}
+    entries = {name(s, f, t): notebook(course, s.login, **own) for s, f, t, own in uploads}
     if system == "blackboard":
         entries |= {name(s, "", t): blackboard_receipt(s) for s, _, t, _ in uploads}
         entries[name(LATE, "", NEXT_DAY)] = blackboard_receipt(LATE, "My bus broke down.")
@@ -172,11 +170,3 @@ def class_download(course, system):
             "<td><b>Comments:</b><br>My bus broke down.</td></tr></table>"
         )
     return entries
-
-
-def tick(course, student, comment=""):
-    """What the marking page does on a tick of the essay's one item, worth 2 points."""
-    with open_gradebook(course.gradebook, UNIT) as book:
-        seen = marks.hand_marks(book, "why")[student]
-        mark = marks.HandMark(2, ("skew",), comment=comment)
-        marks.save_mark(book, student, "why", mark, seen=seen)

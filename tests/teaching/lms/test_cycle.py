@@ -9,6 +9,7 @@ from helpers.teaching.pipeline.export import export
 from helpers.teaching.pipeline.grading import grade
 from tests.small_course import UNIT
 from tests.support import read_rows, regcourse
+from tests.teaching.deciding import tick
 from tests.teaching.lms import downloads as sim
 
 STUDENTS = {
@@ -18,7 +19,7 @@ STUDENTS = {
     "brightspace": [student.name for student in sim.CLASS],
 }
 PAGE_OF_THE_LATE_STUDENT = {
-    "canvas": "núñezkestrelzoë_48202_9900402_feedback.html",
+    "canvas": "núñezkestrelzoë_48202_9900402_feedback.ipynb",
     "moodle": "Zoë Núñez-Kestrel_310442_assignsubmission_file/feedback.html",
     "brightspace": "70402-288190 - Zoë Núñez-Kestrel - Oct 5, 2026 104 AM/feedback.html",
 }
@@ -39,7 +40,7 @@ def test_a_class_goes_from_the_download_back_into_the_gradebook(course, tmp_path
         with pytest.raises(UserError, match="the worksheet of another assignment"):
             export(course, UNIT, other)
     for key in keys[:4]:
-        sim.tick(course, key, comment=f"Well put, {key}.")
+        tick(course, key, comment=f"Well put, {key}.")
     done = export(course, UNIT, gradebook, lms=system)
 
     rows = read_rows(course.grades(UNIT))
@@ -50,6 +51,7 @@ def test_a_class_goes_from_the_download_back_into_the_gradebook(course, tmp_path
         keys[3]: ("repaired", "8"),
         keys[4]: ("missing", ""),
     }
+    assert [rows[key]["recorded"] for key in keys] == ["8", "6", "7.5", "8", ""]
     assert [key for key in keys if "Late" in rows[key]["note"]] == [keys[1]]
     wanted, first = sim.gradebook_rows(system), 3 if system == "canvas" else 1
     for row, points in enumerate(["8.00", "6.00", "7.50", "8.00"], first):
@@ -58,18 +60,19 @@ def test_a_class_goes_from_the_download_back_into_the_gradebook(course, tmp_path
     assert gradebook.read_bytes() == given
 
     page = course.feedback(UNIT, keys[1]).read_text(encoding="utf-8")
-    for words in ("Recorded as 6 of 8", "<li>Mentions skew.</li>", f"Well put, {keys[1]}."):
+    for words in ('class="score">6 ', "<li>Mentions skew.</li>", f"Well put, {keys[1]}."):
         assert words in page
     if system in ("blackboard", "brightspace"):
         assert [key for key in keys if "They wrote" in rows[key]["note"]] == [keys[1]]
         assert "My bus broke down." in rows[keys[1]]["note"]
-        assert len(list(course.submitted(UNIT, keys[3]).parent.glob(".earlier/*/*.ipynb"))) == 1
+        assert len(list(course.submitted(UNIT, keys[3]).glob(".attempts/*/*.ipynb"))) == 2
     if system == "blackboard":
         assert done.feedback is None
     else:
         with zipfile.ZipFile(done.feedback) as pages:
             assert len(pages.namelist()) == 4
-            assert pages.read(PAGE_OF_THE_LATE_STUDENT[system]).decode() == page
+            returned = pages.read(PAGE_OF_THE_LATE_STUDENT[system]).decode()
+        assert returned == page or (system == "canvas" and f"Well put, {keys[1]}." in returned)
 
 
 def test_the_commands_take_an_unpacked_download_and_say_what_they_left_out(marked, tmp_path):

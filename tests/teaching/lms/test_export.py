@@ -4,16 +4,15 @@ import csv
 import zipfile
 
 import pytest
-from helpers.teaching.grading.results import read_result
 
 from helpers.errors import UserError
-from helpers.teaching.adapter import marks
-from helpers.teaching.adapter.gradebook import open_gradebook
 from helpers.teaching.course import Course
 from helpers.teaching.pipeline.export import export
 from helpers.teaching.pipeline.grading import grade
-from tests.small_course import UNIT, cell, edit_exercises, edit_source
+from helpers.teaching.release.publish import release
+from tests.small_course import UNIT, answer, cell, edit_exercises, edit_source, graded_test, hand_in
 from tests.support import read_rows
+from tests.teaching.deciding import settle, tick
 from tests.teaching.lms import downloads as sim
 
 
@@ -76,10 +75,7 @@ def test_an_open_case_stops_the_export_until_it_is_settled_or_left_out(marked, t
     assert exported(marked, tmp_path, by_the_day, finished_only=True)[:2] == ["8.00", ""]
     with zipfile.ZipFile(marked.root / "grades" / "week-1-canvas-feedback.zip") as pages:
         assert [name.split("_")[1] for name in pages.namelist()] == ["48201", "48203", "48204"]
-    late = grade(Course(marked.root), UNIT).standings[1]
-    with open_gradebook(marked.gradebook, UNIT) as book:
-        accepted = marks.Settlement(tuple(late.reasons), None, "")
-        marks.save_settlement(book, late.student, accepted, seen=None)
+    settle(marked, "48202")
     assert exported(marked, tmp_path, by_the_day)[1] == "7.20"
 
 
@@ -108,12 +104,31 @@ def test_an_edit_since_grading_reaches_page_grade_file_and_gradebook(marked, tmp
 
 
 def test_a_question_that_was_never_seen_costs_nothing(marked, tmp_path):
-    result = read_result(marked, UNIT, "48201")
-    del result.questions["double"]
-    result.save(marked, UNIT)
-    assert exported(marked, tmp_path)[0] == "8.00"
+    new = [answer("more", "more = 1"), graded_test("more", "assert more", 2)]
+    edit_source(marked, lambda notebook: notebook.cells.extend(new))
+    release(marked)
+    settle(marked, "48201")
+    assert exported(marked, tmp_path, rescale=True, finished_only=True)[0] == "8.00"
     row = read_rows(marked.grades(UNIT))["48201"]
-    assert (row["score"], row["max_score"]) == ("5", "5")
+    assert (row["score"], row["max_score"], row["recorded"]) == ("8", "8", "10")
+
+
+@pytest.mark.parametrize(
+    ("terms", "cells"),
+    [('drop = ["A1"]', "8.00|8.00|8.00"), ("points = {mean_time = 9}", "8.00|8.00|5.75"), ("points = {why = 10}", "8.00|8.00|7.75")],
+)  # fmt: skip
+def test_a_question_can_be_dropped_or_weighted_in_the_course_file(marked, tmp_path, terms, cells):
+    # The third student has half of A1's point: 7 of 7, 11.5 of 16 and 15.5 of 16.
+    found = exported(marked, tmp_path, f"[units.week-1]\n{terms}", rescale=True)
+    assert "|".join(found[:3]) == cells
+
+
+def test_a_plain_roster_and_the_lmss_file_agree_on_logins(course, tmp_path):
+    (tmp_path / "list.csv").write_text("id,name\ntvellori,Tamsin Vellori\niquill,Idris Quill\n")
+    for login in ("tvellori", "iquill"):
+        hand_in(course, tmp_path / "in", login, why="")
+    grade(course, UNIT, tmp_path / "in", roster=tmp_path / "list.csv")
+    assert exported(course, tmp_path) == ["6.00", "", "", "6.00", ""]
 
 
 OTHERS = [sim.Student("A", f"Stranger{n}", f"s{n}", 50 + n) for n in range(5)]
@@ -125,6 +140,11 @@ OTHERS = [sim.Student("A", f"Stranger{n}", f"s{n}", 50 + n) for n in range(5)]
         (sim.gradebook_rows("canvas", OTHERS), {}, "lists 0 of the 4 who handed in"),
         (changed(0, 6, "Homework (7731)"), {}, "Name one of `Quiz`, `Homework` with `--column`"),
         (changed(2, 6, "100.00"), {}, "out of 100, but `week-1` has 8"),
+        (
+            [["Teilnehmer", "Vollständiger Name", "Bewertung"], ["1", "Ann Aldous", ""]],
+            {},
+            "English",
+        ),
         (None, {"lms": "moodle"}, "comes from Canvas, not Moodle"),
         (changed(3, 2, "4.18E+11"), {}, "row 4: a spreadsheet has rounded it"),
         (changed(3, 1, "48202"), {}, "to two students, in rows 4 and 5"),
@@ -164,10 +184,10 @@ def test_names_and_comments_stay_text(marked, tmp_path):
     rows = sim.gradebook_rows("blackboard")
     rows = [[*row[:6], row[7], "Feedback to Learner" * (row is rows[0])] for row in rows]
     rows[1][1], rows[2][7] = "<script>../x", "My own words"
-    sim.tick(marked, "48201", comment="=1+1 <script>")
+    tick(marked, "48201", comment="=1+1 <script>")
     done = export(marked, UNIT, sim.write_gradebook(tmp_path, "blackboard", rows))
     cells = list(csv.reader(done.gradebook.read_text("utf-16").splitlines(), delimiter="\t"))
-    assert cells[1][7].startswith("Result: 8 of 8 points.")
+    assert cells[1][7].startswith("Result: 8 out of 8 points.")
     assert cells[1][7].endswith("Mentions skew. =1+1 &lt;script&gt;")
     assert cells[2][7] == "My own words"
     page = marked.feedback(UNIT, "48201").read_text(encoding="utf-8")

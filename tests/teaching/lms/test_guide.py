@@ -4,13 +4,12 @@ import csv
 import re
 import shlex
 
-from helpers.teaching import storage
+from helpers.teaching import cells
 from helpers.teaching.course import Course
-from helpers.teaching.marking import cases
-from helpers.teaching.marking.sheet import Pile, Sheet
 from helpers.teaching.simulation import solved
 from helpers.teaching.unit import Unit
 from tests.support import ROOT, regcourse
+from tests.teaching import deciding
 from tests.teaching.lms import downloads as sim
 
 GUIDE = (ROOT / "docs" / "instructors.md").read_text(encoding="utf-8")
@@ -25,7 +24,7 @@ def download(course):
     (course.root / "gradebook.csv").write_bytes(sim.as_bytes(rows))
     unit, times = Unit(course, UNIT), {0: sim.NEXT_DAY, 1: sim.NEXT_DAY, 4: sim.EVENING}
     entries = {
-        sim.canvas(CLASS[at], f"{UNIT}.ipynb", time): storage.notebook_bytes(
+        sim.canvas(CLASS[at], f"{UNIT}.ipynb", time): cells.notebook_bytes(
             solved(unit, CLASS[at].login)
         )
         for at, time in times.items()
@@ -34,13 +33,10 @@ def download(course):
 
 
 def mark_in_full(course):
-    sheet = Sheet(course, UNIT)
-    for question in sheet.questions():
-        pile = Pile(sheet, question.name)
-        for at in range(len(pile.students)):
-            pile.go(at)
-            pile.save(pile.with_points(f"{question.points:g}", pile.mark))
-    cases.accept(sheet, sheet.rows["48202"], "")  # Canvas does not say how late
+    for student, row in deciding.grades(course, unit=UNIT).items():
+        for name in row.to_mark:
+            deciding.mark(course, student, name, UNIT, points=row.outline.questions[name].points)
+    deciding.settle(course, "48202", unit=UNIT)  # Canvas does not say how late
 
 
 def test_the_guides_commands_and_course_file_take_a_class_through_a_week(tmp_path):
@@ -56,11 +52,11 @@ def test_the_guides_commands_and_course_file_take_a_class_through_a_week(tmp_pat
     (course.root / "course.toml").write_text(example, encoding="utf-8")
     download(course)
     regcourse(*grade, cwd=course.root)
-    regcourse(*mark, "--", "--version", cwd=course.root)  # JupyterLab starts, and stops at once
+    regcourse(*mark, "--packets", "1", cwd=course.root)  # without this it would serve the page
     mark_in_full(Course(course.root))
     regcourse(*export, cwd=course.root)
 
     with (course.root / "grades" / f"{UNIT}-canvas.csv").open(encoding="utf-8") as file:
-        cells = [row[6] for row in csv.reader(file) if row[3].startswith("student-")]
+        entered = [row[6] for row in csv.reader(file) if row[3].startswith("student-")]
     # An extension, a day late at 10%, excused, an override, and a group of two.
-    assert cells == ["20.00", "18.00", "EX", "18.00", "20.00", "20.00"]
+    assert entered == ["20.00", "18.00", "EX", "18.00", "20.00", "20.00"]

@@ -42,7 +42,7 @@ def test_moodles_course_export_is_known_by_its_columns(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Kennung,Status\nTeilnehmer 1,x\n", "language set to English"),
+        ("Kennung,Status\nTeilnehmer 1,x\n", "language to English"),
         ("name,mark\nAnn,1\n", "no column of ids"),
         ("id,name\n1,Ann\n,Bo\n3,Cy\n", "no id in row 3"),
         ("id,name\n1,Ann\n2,Lee, Bo\n3,Cy\n", "more cells in row 3"),

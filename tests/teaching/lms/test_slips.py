@@ -5,11 +5,11 @@ import subprocess
 from dataclasses import replace
 
 import pytest
-from helpers.teaching.grading.results import attention, repair
 
 from helpers.cli.scores import print_scores
 from helpers.errors import UserError
 from helpers.teaching.course import Course
+from helpers.teaching.notes import note
 from helpers.teaching.pipeline.grading import grade
 from tests.small_course import UNIT, hand_in
 from tests.support import read_rows
@@ -42,7 +42,7 @@ def test_the_students_download_is_not_taken_for_a_class(course, tmp_path, around
     inside = {f"ann/{around}{name}": content for name, content in files.items()}
     inside["bo/week-1.ipynb"] = sim.notebook(course, "bo")
     graded = grade(course, UNIT, sim.write_zip(tmp_path / "class.zip", inside))
-    assert [row.student for row in graded.standings] == ["ann", "bo"]
+    assert [row.student for row in graded.grades] == ["ann", "bo"]
 
 
 def test_a_zip_in_place_of_the_roster_is_named(course, tmp_path):
@@ -57,9 +57,8 @@ def test_a_mistyped_student_can_be_taken_out(marked, tmp_path):
     hand_in(marked, tmp_path / "resent", "tvelori")
     grade(marked, UNIT, tmp_path / "resent")
     shutil.rmtree(marked.submitted(UNIT, "tvelori"))
-    assert "`tvelori` is no longer in `submitted/`, but still counts" in warnings_of(marked)
-    assert "tvelori" in read_rows(marked.grades(UNIT))
-    shutil.rmtree(marked.autograded(UNIT, "tvelori"))
+    assert "the work of `tvelori`" in warnings_of(marked)
+    assert not list(marked.root.glob("*/tvelori/*"))
     assert warnings_of(marked) == ""
     assert read_rows(marked.grades(UNIT)) == before
 
@@ -96,8 +95,11 @@ def test_a_course_file_with_names_is_pointed_out_until_git_leaves_it_alone(marke
 
 def test_the_terminal_names_who_changed_and_cuts_only_long_lists_of_repairs(marked, capsys):
     graded = grade(with_settings(marked, OVERRIDE), UNIT)
-    notes = [attention("Add " + "@" * 300), *(repair(f"Mended{n}.") for n in range(30))]
-    graded.standings[1] = replace(graded.standings[1], class_notes=notes)
+    notes = [
+        note("unreadable", problem="@" * 300),
+        *(note("renamed", file=f"Mended{n}") for n in range(30)),
+    ]
+    graded.grades[1] = replace(graded.grades[1], other_notes=notes)
     print_scores(graded)
     printed = capsys.readouterr().out
     assert "Changed: Tamsin Vellori (48201), 8 to 3" in printed

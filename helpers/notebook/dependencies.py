@@ -70,11 +70,7 @@ class _Trace:
         self._words = set(words)
         self._found_columns: set[tuple[str, str]] = set()
         self._functions = {
-            name: s.reads_when_called
-            for cell in cells
-            for s in cell
-            if s.reads_when_called
-            for name in s.sets
+            name: s.reads_when_called for cell in cells for s in cell for name in s.sets
         }
 
     def follow(self, statement: Statement) -> None:
@@ -87,8 +83,8 @@ class _Trace:
             new = {name for called in new for name in self._functions.get(called, ())}
 
     def through(self, cell: Cell) -> list[tuple[Statement, set[str]]]:
-        steps = []
-        maybe_set: set[str] = set()
+        steps: list[tuple[Statement, set[str]]] = []
+        maybe_set: set[str] = set()  # under an `if` or a loop: their cell may hold another value
         named_here: set[str] = set()  # a formula may name any variable of its own cell
         set_here = {name for statement in cell for name in statement.sets}
         draws_here = self._is_plot and not set_here.isdisjoint(self.answer & self.needed)
@@ -116,8 +112,8 @@ class _Trace:
             named_here = (named_here - assigned) | statement.words
             self.follow(statement)
             maybe_set -= statement.reads
-            if self._is_plot and assigned & self.answer and len(statement.reads) == 1:
-                self.answer |= statement.reads  # as in `picture = ax`
+            if self._is_plot and assigned & self.answer and statement.copies:
+                self.answer.add(statement.copies)
         self.needed -= maybe_set
         return steps
 

@@ -37,9 +37,10 @@ class Statement:
     changes: set[str] = field(default_factory=set)  # as in `chosen.append(x)`
     columns: set[tuple[str, str]] = field(default_factory=set)  # as in `data["x"] = ...`
     conditional: bool = False
-    is_call: bool = False  # a call whose result is not kept, or a loop: it may draw on a plot
+    is_call: bool = False  # it holds a call whose result is not kept, which may draw on a plot
     checks: set[str] = field(default_factory=set)
     literal: Any = None  # the value in `x = 1.5` or `x = "text"`
+    copies: str | None = None  # the `ax` of `picture = ax`
     unfinished: bool = False  # it still holds `...`
 
 
@@ -66,10 +67,12 @@ def _statements(node: ast.stmt) -> list[Statement]:
     reader.read(node)
     found = reader.statement
     found.text, found.last_line = " ".join(reader.tokens), last_line
+    found.words -= reader.own_columns
     found.conditional = isinstance(node, ast.If | ast.For | ast.While | ast.Try | ast.Match)
     if isinstance(node, ast.Assign):
         value = node.value
         found.literal = value.value if isinstance(value, ast.Constant) else None
+        found.copies = value.id if isinstance(value, ast.Name) else None
         if added := _assigned_columns(node):
             found.sets, found.columns = set(), added
     return [found]
@@ -102,6 +105,7 @@ class _Reader:
     def __init__(self) -> None:
         self.statement = Statement()
         self.tokens: list[str] = []
+        self.own_columns: set[str] = set()  # made on the way, as by `data.assign(x=...)`
         self._own: set[str] = set()
         self._reads = self.statement.reads
         self._in_scope = False
@@ -119,16 +123,16 @@ class _Reader:
             self.tokens.append(str(node))
         elif kind in SCOPES:
             self._scope(node)
-        elif kind in (ast.Subscript, ast.Attribute) and type(node.ctx) is not ast.Load:
+        elif isinstance(node, ast.Subscript | ast.Attribute) and type(node.ctx) is not ast.Load:
             self._store_into(node)
         else:
             self._note(node, kind)
             self._fields(node)
 
-    def _fields(self, node: ast.AST) -> None:
+    def _fields(self, node: Any) -> None:
         tokens = self.tokens
         tokens.append(type(node).__name__)
-        for name in _fields_in_running_order(type(node)):
+        for name in _fields_in_running_order(node.__class__):
             if value := getattr(node, name):
                 tokens.append(name)
                 self.read(value)
@@ -204,6 +208,9 @@ class _Reader:
                 ast.Name("check") | ast.Attribute(_, "check"), [ast.Constant(str(name)), *_]
             ):
                 self.statement.checks.add(name)
+            case ast.Call(ast.Attribute(_, "assign"), _, keywords):
+                used = " ".join(ast.dump(keyword.value) for keyword in keywords)
+                self.own_columns |= {k.arg for k in keywords if k.arg and repr(k.arg) not in used}
             case ast.Call(ast.Attribute(owner, method), _, keywords):
                 in_place = any(keyword.arg == "inplace" for keyword in keywords)
                 # `np.append` gives a new value, and changes nothing.
@@ -212,9 +219,9 @@ class _Reader:
 
 
 @lru_cache
-def _fields_in_running_order(kind: type[ast.AST]) -> tuple[str, ...]:
+def _fields_in_running_order(kind: Any) -> tuple[str, ...]:
     fields = [name for name in kind._fields if name not in SKIPPED_FIELDS]
-    first = ("args", "generators", "iter") if kind is not ast.Call else ()
+    first: tuple[str, ...] = ("args", "generators", "iter") if kind is not ast.Call else ()
     if kind in (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.NamedExpr):
         first = ("value",)
     return tuple(sorted(fields, key=lambda name: name not in first))

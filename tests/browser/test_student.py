@@ -1,8 +1,10 @@
 """A student's evening, in JupyterLab."""
 
+import shutil
+
 import pytest
 
-from tests.support import course_with
+from tests.support import ROOT, course_with
 
 expect = pytest.importorskip("playwright.sync_api").expect
 UNIT = "05-f-tests"
@@ -41,3 +43,35 @@ def test_a_mistake_is_named_then_corrected_and_an_explorer_answers(lab, tmp_path
     first = picture.get_attribute("src")
     page.get_by_label("Order of entry").select_option(label="pubs, then cits, then time")
     expect(picture).not_to_have_attribute("src", first)
+
+
+def test_a_renamed_notebook_alone_knows_its_progress_after_a_restart(lab, tmp_path):
+    (folder := tmp_path / "empty").mkdir()
+    shutil.copy(ROOT / "release" / UNIT / f"{UNIT}.ipynb", folder / "my work.ipynb")
+    lab.start("jupyter-lab", cwd=folder)
+    lab.open_notebook("my work.ipynb")
+    page = lab.page
+
+    def cell(text):
+        return page.locator(".jp-CodeCell", has_text=text).first
+
+    def run(text):
+        cell(text).locator(".jp-InputPrompt").click()
+        lab.command("notebook:run-cell")
+
+    table = 'anova_lm(smf.ols("salary ~ cits + time", profs).fit())'
+    cell('hint("f_time")').locator(".cm-content").fill(f'f_time = {table}.loc["time", "F"]')
+    lab.command("notebook:run-all-cells")
+    listing = page.locator(".jp-CodeCell", has_text="progress()").last.locator(".jp-OutputArea")
+    expect(listing).to_contain_text("1 of 10 questions are correct or recorded.")
+    expect(listing).to_contain_text("still the placeholder")
+
+    cell('hint("f_block")').locator(".cm-content").fill("f_block = 2.5")
+    lab.command("docmanager:save")
+    page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    run("from helpers import")
+    run("progress()")
+    expect(listing.locator("tr", has_text="f_block")).to_contain_text("Not checked yet")
+    expect(listing.locator("tr", has_text="f_time")).to_contain_text("✓ Correct")
+    expect(listing.locator("tr", has_text="C1")).to_contain_text("Not answered yet")
+    listing.screenshot(path=tmp_path / "progress.png")

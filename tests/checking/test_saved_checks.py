@@ -150,8 +150,10 @@ def test_a_value_from_a_cell_further_down_is_stale(session):
 ROUTES = [
     'mine["c"] = mine["salary"] * {k}\nspread = mine["c"].std()',
     'mine = mine.assign(c=mine["salary"] * {k})\nspread = mine.c.std()',
+    "spread = mine.assign(c=mine.salary * {k}).c.std()",
     "parts = []\nfor x in range({k}):\n    parts.append(x)\nspread = sum(x for x in parts)",
     "def f(x):\n    return x * scale\nscale = {k}\nspread = f(2)",
+    "f = lambda x: x * {k}\nspread = f(2)",
     "if len(mine) > {k}:\n    spread = 1\nelse:\n    spread = 2",
     "spread = {k}\nif len(mine) > 99:\n    spread = 0",
     'd = {{}}\nd["low"] = {k}\nspread = sum(d.values())',

@@ -58,7 +58,8 @@ def _panels(value: Any) -> list[Any]:
     if type(value).__module__ == "seaborn._core.plot":  # seaborn.objects
         value = (value.plot() if type(value).__name__ == "Plot" else value)._figure
     if isinstance(value, FigureBase):
-        return [axes for axes in value.axes if axes.get_label() != "<colorbar>"]
+        panels: Any = value.axes
+        return [axes for axes in panels if axes.get_label() != "<colorbar>"]
     for owner in ("ax_joint", "axes", "figure"):  # an axis label knows only its figure
         if isinstance(found := getattr(value, owner, None), Axes | FigureBase):
             return [found] if isinstance(found, Axes) else _panels(found)

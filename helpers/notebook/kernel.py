@@ -97,8 +97,10 @@ def saved_notebook() -> SavedNotebook | None:
             return None
     # VS Code and JupyterLab name the file. After a rename, they may still give the old name.
     named = variables().get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME")
-    if named and (found := read_notebook(folder() / Path(named).name)):
-        return found
+    if named:
+        path = Path(named)  # if it is relative, it starts at the server's folder, not at ours
+        if found := read_notebook(path if path.is_absolute() else folder() / path.name):
+            return found
     run = {line for source in history() for line in cell_code.lines(source)[:1]}
     alike = [
         notebook

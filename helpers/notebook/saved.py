@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from helpers.checking import Answer, Form, Verdict
+from helpers.checking import Answer
 from helpers.checking.answers import Blank
-from helpers.notebook import cards
 from helpers.notebook.dependencies import ID_VARIABLE, Cell, code_behind, code_digest
-from helpers.notebook.record import Record, records_in, with_record
+from helpers.notebook.record import Record, records_in
 from helpers.notebook.statements import statements_in
 
 SavedCell = Mapping[str, Any]
@@ -42,24 +41,6 @@ def saved_checks(cells: Sequence[SavedCell]) -> dict[str, SavedCheck]:
         name: SavedCheck(record, _is_current(record, cells, code[: at + 1]), at)
         for name, (_, at, record) in chosen.items()
     }
-
-
-def saved_output(
-    form: Form,
-    answer: Answer,
-    code_run: Sequence[str],
-    student_id: str | None = None,
-    verdict: Verdict | None = None,
-) -> dict[str, Any]:
-    """The output that a check leaves, made without a kernel.
-
-    `code_run` is the source of each code cell from the top, ending with the check's own.
-    `student_id` is the normalised id in part B, and `None` in part A.
-    """
-    record = Record(name=form.name, answer=answer, student_id=student_id)
-    record = with_code(record, [statements_in(source) for source in code_run])
-    card = with_record(cards.check_card(form, answer, verdict), record)
-    return {"output_type": "display_data", "data": card, "metadata": {}}
 
 
 def with_code(record: Record, cells_run: Sequence[Cell]) -> Record:

@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -15,8 +16,9 @@ from traitlets.config import Config
 from helpers.checking import Form, capture
 from helpers.notebook import kernel
 from helpers.notebook.open_assignment import open_assignment
-from helpers.notebook.record import ATTRIBUTE, records_in
-from helpers.notebook.saved import saved_checks, saved_output
+from helpers.notebook.record import ATTRIBUTE, Record, records_in, with_record
+from helpers.notebook.saved import saved_checks, with_code
+from helpers.notebook.statements import statements_in
 from tests.small_course import UNIT
 
 A, B = 'check("mean_time", mean_time)', 'check("spread", spread)'
@@ -94,13 +96,10 @@ def session(course, monkeypatch):
     opened.close()
 
 
-def test_a_record_needs_no_metadata_and_is_the_one_that_a_simulation_makes(session):
+def test_a_record_needs_no_metadata(session):
     found = saved_checks(list(session.cells.values()))
     assert found["mean_time"].record.answer.value == pytest.approx(6.790, abs=1e-3)
     assert (found["spread"].record.student_id, found["spread"].cell) == ("ann", 7)
-    form = open_assignment(session.folder).form("spread")
-    made = saved_output(form, found["spread"].record.answer, list(CELLS.values())[:8], "ann")
-    assert made["data"] == session.cells["check_b"]["outputs"][0]["data"]
 
 
 @pytest.mark.parametrize(
@@ -170,6 +169,11 @@ def test_after_any_wandering_a_rerun_is_current_and_a_further_edit_is_not(sessio
         assert session.stale() == set(), route
         session.edit(b=route.format(k=k + 1))
         assert session.stale() == {"spread"}, route
+
+
+def saved_output(form, answer, code_run):
+    record = with_code(Record(name=form.name, answer=answer), list(map(statements_in, code_run)))
+    return {"data": with_record({"text/html": ""}, record)}
 
 
 def test_whatever_draws_on_a_plot_belongs_to_it():
@@ -253,6 +257,31 @@ def test_progress_sees_a_change_that_is_only_run_or_only_saved(session):
     session.edit(b="spread = 3")
     session.save()
     assert "! Changed after its check   B1" in session.progress()
+
+
+def test_progress_finds_the_notebook_in_vs_code_and_in_a_stand_in_for_colab(
+    session, monkeypatch, tmp_path
+):
+    session.path = tmp_path / "elsewhere.ipynb"
+    session.save()
+    session.restart()
+    assert session.progress().startswith("0 of 2")
+    session.shell.user_ns["__vsc_ipynb_file__"] = str(session.path)
+    assert session.progress().startswith("2 of 2")
+    session.restart()
+    reply = {"ipynb": json.loads(session.path.read_text())}
+    colab = SimpleNamespace(blocking_request=lambda request, timeout_sec: reply)
+    monkeypatch.setitem(sys.modules, "google.colab._message", colab)
+    assert session.progress().startswith("2 of 2")
+
+
+def test_the_digest_of_code_is_the_same_in_every_version_of_python():
+    """A student's Python is seldom the instructor's. This digest is part of version 2."""
+    code = [*(route.format(k=2) for route in ROUTES), "spread += float(f'{spread!r:>{9}}')", B]
+    form = Form(name="spread", kind="number")
+    outputs = [saved_output(form, capture(1, form), [route, *code[-2:]]) for route in code[:-2]]
+    digests = "".join(record.code[:2] for record in records_in(outputs))
+    assert digests == "7df69b46a194ddfe1c58"
 
 
 def test_reading_saved_checks_needs_no_slow_library():

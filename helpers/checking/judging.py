@@ -99,7 +99,9 @@ def judge(answer: Answer, key: Key) -> Verdict:
         return Verdict(
             outcome="mistake", message=message, credit=made[0].credit, mistake=made[0].name
         )
-    nearest = _nearest(given, key)
+    # A number's other right values are roundings of the first, and slips start from that one.
+    in_numbers = form.kind in ("number", "table", "function")
+    nearest: Any = key.right[0] if in_numbers else given.nearest(key.right, form)
     if not made and (slip := given.slip(nearest, form)):
         credit = precision.CREDIT.get(slip[0], 0)
         return Verdict(outcome="mistake", message=slip[1], credit=credit, mistake=slip[0])
@@ -119,15 +121,6 @@ def _mistakes_made(answer: Any, key: Key) -> list[MistakenValue]:
     likely = [mistake for mistake in near if not mistake.exact]
     rounded = answer.looks_rounded(key.form.model_copy(update={"decimals": key.form.decimals + 1}))
     return (likely or exact) if rounded else (exact or likely)
-
-
-def _nearest(answer: Any, key: Key) -> Any:
-    """The right value to word a miss against: for a plot, one with the points that were drawn."""
-    if key.form.kind != "plot":
-        return key.right[0]
-    bare = [right.model_copy(update={"lines": ()}) for right in key.right]
-    drawn = (r for r, b in zip(key.right, bare, strict=True) if answer.matches(b, key.form))
-    return next(drawn, key.right[0])
 
 
 def _is_one_of(answer: Any, targets: Iterable[Answer], form: Form) -> bool:

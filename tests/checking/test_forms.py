@@ -13,7 +13,7 @@ import statsmodels.formula.api as smf
 from pydantic import TypeAdapter
 from statsmodels.stats.anova import anova_lm
 
-from helpers.checking import Answer, AnyOf, Chart, capture, judge, model
+from helpers.checking import Answer, AnyOf, Chart, Exercise, capture, judge, model
 from helpers.checking.answers import About, drawing
 from helpers.checking.judging import check_form
 from tests.checking.test_judging import INTERCEPT, PROFS, SLOPE, key, said
@@ -43,7 +43,10 @@ def test_a_number_may_be_text(true, right, not_right):
 def test_advice_on_several_numbers_works_on_them():
     small, large = (smf.ols(f"salary ~ {x}", PROFS).fit() for x in ("time", "time + pubs + cits"))
     f = key(7.65, decimals=2)
-    assert said(anova_lm(small, large)["F"], f) == "correct"
+    column = anova_lm(small, large)["F"]
+    for given in (column, column.to_numpy(), column.tolist()):
+        assert said(given, f) == "correct"
+    assert "`list(...)`" in message(iter([7.65]), f)
     assert "`.loc[1]`" in message(anova_lm(small, large)["ssr"], f)
     assert "`.loc['cits']`" in message(large.params, f)
     assert "decimals with a point" in message((7, 65), f)
@@ -60,6 +63,7 @@ def test_a_key_may_allow_for_chance_but_an_answer_may_not():
         (["educ", "IQ"], ["educ_z", "z_iq"]),
         (["educ", "IQ"], ["standardize(educ)", "scale(IQ)"]),
         (["educ", "IQ"], ["zeduc", "stats.zscore(IQ)"]),
+        (["educ", "IQ"], ["educStd", "my_scaler(IQ)"]),
         (["educ", "IQ"], ["Education", "Beta of IQ"]),
         (["Wendy's", "Burger King"], ["Wendys", "chain_Burger_King"]),
         (["Adelie", "Gentoo"], ["Adélie", "C(species)[Gentoo]:flipper"]),
@@ -106,21 +110,39 @@ def test_numbers_without_their_labels_count_in_order_but_the_check_warns():
 def test_a_table_may_be_any_kind_of_container():
     table, limits = key({"low": 1, "high": 2.5}, decimals=1), key([1, 2.5], decimals=1)
     named = namedtuple("Slopes", "high low")(2.5, 1)
-    for given in (named, [("high", 2.5), ("low", 1)], {"low": "1", "high": "2,5"}):
+    rows = [{"b": 2.5, "at": "high"}, {"b": 1, "at": "low"}]
+    pairs, texts = named._asdict(), {"low": "1", "high": "2,5"}
+    for given in (named, pairs.items(), {"b": pairs}, texts, rows, "high = 2.5, low = 1"):
+        assert check_form(capture(given, table.form), table.form) is None
         assert said(given, table) == "correct"
-    for given in ("95% CI [1.0, 2.5]", "1 to 2.5", {"upper": 2.5, "lower": 1}, pd.Interval(1, 2.5)):
+    in_words = ("95% CI [1.0, 2.5]", "1 to 2.5", "$1 - $2.50", "between 1 and 2.5", "[1.  2.5]")
+    for given in (*in_words, {"upper": 2.5, "lower": 1}, pd.Interval(1, 2.5), (2.5, 1)):
         assert said(given, limits) == "correct"
+    assert said([1, 2.5], key([2.5, 1], decimals=1)) == "wrong"  # these are no limits
+
+
+def test_a_whole_table_counts_if_the_questions_name_says_which_column_but_the_check_warns():
+    vifs = Exercise("vifs", lambda data: {"a": 2, "b": 4}, decimals=1).key(PROFS)
+    whole = pd.DataFrame({"tolerance": [0.5, 0.25], "VIF": [2, 4]}, index=["a", "b"])
+    assert said(whole, vifs) == "correct"
+    assert "Pick the one column" in check_form(capture(whole, vifs.form), vifs.form).message
+    assert said(whole.set_axis(["VIF", "tolerance"], axis=1), vifs) == "malformed"
+
+
+def test_each_groups_slope_is_found_among_a_models_other_coefficients():
+    names = ["Intercept", "g[T.two]", "g[one]:x", "g[two]:x"]
+    assert said(pd.Series([9, 8, 1, 2], names), key({"one": 1, "two": 2}, decimals=1)) == "correct"
 
 
 @pytest.mark.parametrize(
     ("true", "options", "right", "not_right"),
     [
-        ("yes", ["yes", "no"], ["Yes.", "Y", "TRUE", "Yes, as p < .05", {"yes"}], ["yes/no", "Yes, no", "not yes"]),
+        ("yes", ["yes", "no"], ["Yes.", "Y", "TRUE", "Yes, as p < .05", "Yes it does", {"yes"}, 1, np.array("yes")], [0, "yes/no", "Yes, no", "not yes"]),
         ("quadratic", ["quadratic", "cubic"], ["The quadratic model"], ["not quadratic", "quadratic, cubic"]),
         ("c", list("abcd"), ["(c)", "Option C", "c)"], ["b, c", "a, c"]),
         ("a", list("abcd"), ["model a"], ["a, c"]),
         ("3", list("1234"), [3.0, "three", "3 predictors"], ["-3", "3.4"]),
-        ("educ", ["educ", "IQ"], ["educ_z", "standardize(educ)"], ["np.log(educ)", "educ:IQ"]),
+        ("educ", ["educ", "IQ"], ["educ_z", "standardize(educ)", ("educ", 0.3)], ["np.log(educ)", "educ:IQ"]),
         ({"a", "c"}, list("abcd"), ["a, c", "A and C.", "ca", ["a c"], {"a": True, "b": False, "c": True}], ["abc", "c"]),
         ({"x", "g", "x:z"}, ["x", "z", "g", "x:z"], ["y ~ x + C(g) + z:x", ["Intercept", "x", "C(g)[T.2]", "x * z"]], ["x, g, z"]),
         ({6, 8}, [], ["6, 8", "8 and 6", (np.array([6, 8]),), pd.Series({6: True, 7: False, 8: True})], ["68", "6.8"]),
@@ -219,6 +241,9 @@ def in_panels(count):
     [
         (lambda: drawn(x=PROFS.time + NOISE), "correct"),
         (lambda: sns.regplot(PROFS, x="time", y="salary", x_jitter=0.3, ci=None), "correct"),
+        (lambda: drawn(x=PROFS.time + NOISE, style="o"), "correct"),
+        (lambda: sns.rugplot(pd.concat([PROFS] * 3), x="time", y="salary", ax=drawn()), "correct"),
+        (lambda: sns.stripplot(PROFS, x="time", y="salary"), "malformed"),
         (lambda: drawn(x=PROFS.time + 1), "wrong"),
         (lambda: drawn(y=PROFS.salary + 3000 * NOISE), "wrong"),
         (lambda: drawn(style="o"), "correct"),
@@ -252,4 +277,21 @@ def test_after_a_plot_is_shown_plt_still_stands_for_it_and_empty_axes_are_explai
 def test_the_nearest_right_plot_is_the_one_with_the_same_points():
     charts = (Chart(PROFS.time - shift, PROFS.salary, [np.zeros_like]) for shift in (7, 0))
     either = key(AnyOf(*charts))
-    assert capture(drawn(), either.form).nearest(either.right, either.form) == either.right[1]
+    assert message(drawn(), either).startswith("The points are right")
+
+
+@pytest.mark.parametrize(
+    "draw_zero",
+    [
+        lambda ax: ax.hlines(0, 0, 1, transform=ax.get_yaxis_transform()),
+        lambda ax: ax.spines["bottom"].set_position("zero"),
+    ],
+)
+def test_points_may_be_drawn_one_by_one_and_a_level_line_in_any_way(draw_zero):
+    ax, asked = plt.gca(), key(Chart([11, 12, 14], [1, -2, 1], [np.zeros_like]))
+    for point in [(11, 1), (12, -2), (14, 1)]:
+        ax.plot(*point, marker="o")
+    ax.set(xlabel="Fitted", ylabel="Residual")
+    assert said(ax, asked) == "wrong"
+    draw_zero(ax)
+    assert said(ax, asked) == "correct"

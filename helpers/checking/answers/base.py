@@ -1,6 +1,6 @@
 """What every kind of answer can do, and the two that hold nothing to judge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
@@ -106,5 +106,7 @@ def wrong_kind(value: Any, wanted: str) -> NotUsable:
         )
     if callable(value) and hasattr(value, "__name__"):
         return NotUsable(f"is a function, not {wanted}. Did you leave out the brackets `()`?")
+    if isinstance(value, Iterator):  # reading it would use it up
+        return NotUsable("can be read only once. Put `list(...)` or `dict(...)` around it.")
     seen = PLAIN_TYPES.get(type(value).__name__, f"of the type `{type(value).__name__[:60]}`")
     return NotUsable(f"is {seen}, but the question asks for {wanted}.")

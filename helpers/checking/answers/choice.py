@@ -20,12 +20,20 @@ from helpers.messages import listed
 MAX_ITEMS = 200
 BETWEEN_ITEMS = re.compile(r"[,;+&>→\n/]|->|\b(?:and|then)\b")
 COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-OTHER_WORDS = {"y": "yes", "true": "yes", "n": "no", "false": "no"} | {
-    word: str(number) for number, word in enumerate(COUNTS)
+OTHER_WORDS = {
+    **dict.fromkeys(("y", "true", "1"), "yes"),
+    **dict.fromkeys(("n", "false", "0"), "no"),
+    **{word: str(number) for number, word in enumerate(COUNTS)},
 }
+# As in "Yes, because p < .05" and "No it does not".
+DECISION = re.compile(
+    r"(yes|no)(?:\s*[,.:;!(–—-]|\s+(?:it|they|there|the|we|because|since|as)\b)"
+    r"(?!.*\b(?:yes|no)\W*$)",
+    re.IGNORECASE,
+)
 # Words that add nothing to an option, as in "the quadratic model", "set B" or "educ_z".
 FILLER = re.compile(
-    r"the|option|answer|model|set|data|case|row|plot|panel|method|entry|selection|elimination"
+    r"the|it|is|option|answer|model|set|data|case|row|plot|panel|method|entry|selection|elimination"
     r"|regression|predictors?|variables?|coding|z|c|std|cent(?:e?red)"
 )
 NOTHING = ("", "[]", "none", "nothing", "noneofthem")
@@ -100,6 +108,9 @@ def _labels_in(value: Any, form: Form) -> tuple[Any, str | None]:
     """The labels that a table, a mask or a model stands for, and any doubt that it does."""
     if isinstance(value, Mapping):
         value = pd.Series(dict(value))
+    match value:
+        case tuple([str(label), float()]) if form.kind == "choice":  # from `max(r.items(), ...)`
+            return label, None
     if isinstance(value, pd.DataFrame):
         if form.options and set(value.columns) <= set(form.options):
             return list(value.columns), None
@@ -141,8 +152,8 @@ def _option(text: str, options: tuple[str, ...]) -> str:
     meaningful = {word for option in options for word in labels.words(option)}
     bare = " ".join(word for word in words if word in meaningful or not FILLER.fullmatch(word))
     readings = [text, bare, OTHER_WORDS.get(bare, "")]
-    if decision := re.match(r"(yes|no)\s*[,.:;!(–—-](?!.*\b(?:yes|no)\W*$)", text, re.IGNORECASE):
-        readings.append(decision[1])  # as in "Yes, because p < .05"
+    if decision := DECISION.match(text):
+        readings.append(decision[1])
     for reading in filter(None, readings):
         for same in labels.STRICT_WAYS:
             if len(found := [option for option in options if same(option, reading)]) == 1:

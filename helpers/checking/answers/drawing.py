@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from helpers.checking.answers import numerals
 from helpers.checking.answers.base import NotUsable, wrong_kind
 
 MAX_PARTS = 300
+TICK = 0.05  # as a share of the width of the plot
 NAME_IT = "Start the plot with `fig, ax = plt.subplots()`, draw on `ax`, and give `ax`."
 _latest_figures: deque[Any] = deque(maxlen=3)
 
@@ -80,15 +82,38 @@ def points_and_lines(axes: Any) -> tuple[list[Any], list[Any]]:
     """In the units of the data."""
     from matplotlib.collections import LineCollection, PathCollection
 
+    _require_number_lines(axes)
     points = [c.get_offsets() for c in axes.collections if isinstance(c, PathCollection)]
-    bundles = [c for c in axes.collections if isinstance(c, LineCollection)]
-    lines = [segment for bundle in bundles for segment in bundle.get_segments()]
-    axes.get_xlim()  # settles the limits, on which lines across the whole plot depend
+    left, right = axes.get_xlim()  # this settles the limits, on which `axhline` depends
+    lines = []
+    for bundle in (c for c in axes.collections if isinstance(c, LineCollection)):
+        segments = [_in_data(s, bundle, axes) for s in bundle.get_segments() if len(s)]
+        # The ticks of a rug, error bars and stems are no lines that a question asks for.
+        lines += [s for s in segments if np.ptp(s[:, 0]) > TICK * abs(right - left)]
     for line in axes.lines:
-        vertices = line.get_xydata()
-        if len(vertices) and line.get_transform() is not axes.transData:  # axhline, axline
-            vertices = axes.transData.inverted().transform(line.get_transform().transform(vertices))
-        if len(vertices):
+        if len(vertices := line.get_xydata()):
             unjoined = line.get_linestyle() == "None" or not line.get_linewidth()
-            (points if unjoined else lines).append(vertices)
+            (points if unjoined or len(vertices) == 1 else lines).append(
+                _in_data(vertices, line, axes)
+            )
+    if "bottom" in axes.spines and axes.spines["bottom"].get_position() in ("zero", ("data", 0)):
+        lines.append(np.array([[left, 0], [right, 0]]))
     return points, lines
+
+
+def _in_data(vertices: Any, artist: Any, axes: Any) -> Any:
+    if artist.get_transform() is axes.transData:
+        return vertices
+    return axes.transData.inverted().transform(artist.get_transform().transform(vertices))
+
+
+def _require_number_lines(axes: Any) -> None:
+    """`sns.stripplot` puts 0, 5 and 40 at equal distances, as if they were names."""
+    for name, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
+        labels = axis.get_ticklabels() if type(axis.get_units()).__name__ == "UnitData" else []
+        ticks = [numerals.readings(label.get_text()) for label in labels]
+        if len(ticks) > 2 and all(ticks) and ticks != [[at] for at in range(len(ticks))]:
+            raise NotUsable(
+                f"treats the numbers on its {name} axis as names, so their distances are wrong. "
+                "Draw it with `sns.scatterplot` or `ax.scatter`, from numbers."
+            )

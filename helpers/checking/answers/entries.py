@@ -1,8 +1,9 @@
 """Find the entries that a question asks for in whichever kind of table a student gives."""
 
 import dataclasses
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, MappingView
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -45,16 +46,26 @@ def entries_in(value: Any, form: Form) -> Entries:
     if isinstance(value, Mapping):
         if form.columns:
             return _by_label(pd.DataFrame(value), form)
+        if len(value) == 1 < len(form.rows) and isinstance(
+            inner := next(iter(value.values())), Mapping
+        ):
+            value = inner  # from `.to_dict()` of a table with one column
         names = [labels.label_of(name) for name in value]
         return _by_label(pd.Series(list(value.values()), names, dtype=object).to_frame(), form)
     if isinstance(value, pd.Series | pd.DataFrame):
         return _by_label(pd.DataFrame(value), form)
     doubt = f"has no labels to say which number is which. Make it {wanted(form)}."
+    if not form.columns and len(value) == len(form.rows) + 1:
+        value = value[1:]  # a model's values start with the intercept's
     return Entries(_by_position(value, form), doubt=doubt)
 
 
 def _as_container(value: Any, form: Form) -> Any:
+    if isinstance(value, MappingView):
+        value = list(value)  # type: ignore[call-overload]
     if isinstance(value, str):
+        if named := numerals.named(value):
+            return named
         pieces = numerals.pieces(value)
         if all(map(numerals.readings, pieces)):
             return pieces
@@ -64,16 +75,17 @@ def _as_container(value: Any, form: Form) -> Any:
         return value.data
     elif form.rows and isinstance(value, tuple) and hasattr(value, "_asdict"):
         return value._asdict()
-    elif dataclasses.is_dataclass(value) and not isinstance(value, type):
+    elif dataclasses.is_dataclass(type(value)) or isinstance(value, SimpleNamespace):
         return {name: entry for name, entry in vars(value).items() if is_number(entry)}
     elif isinstance(value, list | tuple) and value and all(map(_is_labelled_entry, value)):
         return dict(value)
+    elif isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
+        merged = {name: entry for row in value for name, entry in row.items()}
+        return merged if len(merged) == sum(map(len, value)) else pd.DataFrame(value)
     elif isinstance(value, (*CONTAINERS, Mapping)):
         return value
     elif isinstance(value, set | frozenset):
         raise NotUsable(f"is a set, which has no order. The question asks for {wanted(form)}.")
-    elif isinstance(value, Collection) and type(value).__name__ == "dict_values":
-        return list(value)
     raise wrong_kind(value, wanted(form))
 
 
@@ -91,7 +103,8 @@ def _by_position(value: Any, form: Form) -> np.ndarray:
     entries = np.array(value, dtype=object)
     if entries.squeeze().shape != np.empty(form.shape).squeeze().shape:
         seen = " × ".join(map(str, entries.shape or (1,)))
-        raise NotUsable(f"holds {seen} values, but the question asks for {wanted(form)}.")
+        seen += " value" if entries.size == 1 else " values"
+        raise NotUsable(f"holds {seen}, but the question asks for {wanted(form)}.")
     return entries
 
 
@@ -110,10 +123,7 @@ def _by_label(frame: pd.DataFrame, form: Form) -> Entries:
             columns = labels.locate(form.columns, [labels.label_of(c) for c in way.columns])
         if len(columns) < max(1, len(form.columns)):
             if not form.columns and len(rows) == len(form.rows):
-                raise NotUsable(
-                    f"is a whole table, with the columns {listed(way.columns)}. Pick the one "
-                    'column that you need, with `["name"]`.'
-                )
+                return _from_whole_table(way, rows, form)
         elif len(rows) == len(form.rows):
             turned = (
                 w for w, g in sorted(rows.items()) if labels.is_reversed(form.rows[w], names[g])
@@ -130,12 +140,24 @@ def _by_label(frame: pd.DataFrame, form: Form) -> Entries:
     return Entries(guess, doubt=f"{problem} `.set_axis([...])` gives a Series new labels."[:1000])
 
 
+def _from_whole_table(frame: pd.DataFrame, rows: dict[int, int], form: Form) -> Entries:
+    """The question's name may say which column is meant, as `vifs` and `f_last` do."""
+    problem = (
+        f"is a whole table, with the columns {listed(frame.columns)}. Pick the one column that "
+        'you need, with `["name"]`.'
+    )
+    names = [labels.label_of(column) for column in frame.columns]
+    meant = [at for at, name in enumerate(names) if labels.is_named_in(form.name, name)]
+    if len(meant) != 1:
+        raise NotUsable(problem)
+    return Entries(_picked(frame, rows, {0: meant[0]}), doubt=problem[:1000])
+
+
 def _label_columns(frame: pd.DataFrame) -> list[Any]:
-    """The columns of words at the left of a table."""
-    count = 0
-    while count < frame.shape[1] - 1 and len(frame) and isinstance(frame.iloc[0, count], str):
-        count += 1
-    return list(frame.columns[:count])
+    """The columns of words, if some column of numbers is left."""
+    first = frame.iloc[0].items() if len(frame) else ()
+    found = [name for name, x in first if isinstance(x, str) and not numerals.readings(x)]
+    return found if len(found) < frame.shape[1] else []
 
 
 def _rows(asked: tuple[str, ...], names: list[str]) -> dict[int, int]:

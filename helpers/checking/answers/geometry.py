@@ -43,14 +43,21 @@ def _other_points(drawn: np.ndarray, true: np.ndarray) -> np.ndarray | None:
         return None if len(true) else drawn
     if len(drawn) == len(true) and np.abs(_sorted(drawn) - _sorted(true)).max() <= POINT_TOLERANCE:
         return drawn[:0]
+    exact = np.full(2, POINT_TOLERANCE)
+    if _near(true, drawn, exact).all():
+        return drawn[~_near(drawn, true, exact)]
+    # Jittered points are drawn in one go, before or after any others.
+    for cases, others in (np.split(drawn, [len(true)]), np.split(drawn[::-1], [len(true)])):
+        tolerance = np.where(_jittered(cases, true), JITTER, exact)
+        if _near(true, cases, tolerance).all():
+            return np.concatenate([cases[~_near(cases, true, tolerance)], others])
+    return None
+
+
+def _near(points: np.ndarray, others: np.ndarray, tolerance: np.ndarray) -> np.ndarray:
     from scipy.spatial import KDTree  # slow to import, and a right plot seldom needs it
 
-    exact = np.full(2, POINT_TOLERANCE)
-    for tolerance in (exact, np.where(_jittered(drawn, true), JITTER, exact)):
-        given, wanted = drawn / tolerance, true / tolerance
-        if KDTree(given).query(wanted, p=np.inf)[0].max() <= 1:
-            return drawn[KDTree(wanted).query(given, p=np.inf)[0] > 1]
-    return None
+    return KDTree(others / tolerance).query(points / tolerance, p=np.inf)[0] <= 1
 
 
 def _sorted(points: np.ndarray) -> np.ndarray:

@@ -18,8 +18,8 @@ SYNONYMS = {
         ("se", "bse", "stderr", "stderror", "standarderror"),
         ("t", "tvalue", "tvalues"),
         ("p", "pvalue", "pvalues"),
-        ("lower", "ll", "low", "lwr", "lo", "lowerlimit", "lowerbound", "-1sd"),
-        ("upper", "ul", "high", "upr", "hi", "upperlimit", "upperbound", "+1sd"),
+        ("lower", "ll", "low", "lwr", "lo", "lowerlimit", "lowerbound", "-1sd", "1sdbelow"),
+        ("upper", "ul", "high", "upr", "hi", "upperlimit", "upperbound", "+1sd", "1sdabove"),
         ("mean", "average", "avg", "mid", "middle", "medium"),
         ("crude", "unadjusted"),
         ("unexplained", "residual", "error"),
@@ -29,7 +29,8 @@ SYNONYMS = {
 # With one of these words, a label is another variable: `educ_sq` is not `educ`.
 OTHER_VARIABLE = frozenset({"sq", "squared", "square", "cubed", "log", "ln", "sqrt", "not", "non"})
 MODULES = ("stats", "scipy", "formulas")
-RESCALINGS = frozenset({"z", "zscore", "standardise"})
+# Names that students give to a function of their own that standardises.
+RESCALING = re.compile(r"z.*|.*(?:stand|std|scale|normal).*")
 WORD = re.compile(r"(?<![\w)\]])(?<![\w)\]] )[-+](?=\d)\d[\d.]*|\d+\.\d+|[^\W_]+|[<>=]")
 PRODUCT = re.compile(r"\s*[×·]\s*|\s+(?:x|by)\s+|_x_|\s*(?<!\*)\*(?!\*)\s*")
 PAIR = re.compile(r"(.+?)(?:\s+(?:-|vs\.?|versus|minus)\s+|(?<=\w)-(?=\w))(.+)")
@@ -69,12 +70,18 @@ def variable(label: str) -> str | None:
         return None
     expression = parts[0].expression
     names = [name for name in expression.variables if name not in MODULES]
-    is_straight = not expression.bends or set() < expression.functions <= RESCALINGS
+    rescales = expression.functions and all(map(RESCALING.fullmatch, expression.functions))
+    is_straight = not expression.bends or rescales
     return spelling(names[0]) if is_straight and len(names) == 1 else None
 
 
 def is_intercept(label: str) -> bool:
     return _synonym(label) == "intercept"
+
+
+def is_named_in(question: str, column: str) -> bool:
+    """As the column `VIF` is in the name `vifs`."""
+    return any(_synonym(column) in (word, word.removesuffix("s")) for word in words(question))
 
 
 def locate(wanted: Sequence[str], given: Sequence[str]) -> dict[int, int]:
@@ -95,7 +102,18 @@ def locate(wanted: Sequence[str], given: Sequence[str]) -> dict[int, int]:
                 found[w] = places[0]
         if len(found) == len(wanted):
             break
-    return found
+    return _like_those_found(wanted, given, found) | found
+
+
+def _like_those_found(
+    wanted: Sequence[str], given: Sequence[str], found: dict[int, int]
+) -> dict[int, int]:
+    """If `a` was found as `g[a]:x`, then `b` is `g[b]:x`, although `g[T.b]` is there too."""
+    for w, g in found.items():
+        alike = [given[g].replace(wanted[w], label) for label in wanted]
+        if len(set(alike)) == len(wanted) and set(alike) <= set(given):
+            return {at: given.index(label) for at, label in enumerate(alike)}
+    return {}
 
 
 def is_reversed(wanted: str, given: str) -> bool:
@@ -131,6 +149,8 @@ def _within(wanted: str, given: str) -> bool:
     """As `educ` is in `educ_z`, `zeduc` or `Beta of educ`."""
     if spelling(given) in (f"z{spelling(wanted)}", f"{spelling(wanted)}z"):
         return True
+    if _place(words(wanted), words(given)) is None:
+        given = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", given)  # as in `educStd`
     if _place(words(wanted), words(given)) is None or OTHER_VARIABLE.intersection(words(given)):
         return False
     parts = term(given).parts

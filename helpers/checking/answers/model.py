@@ -61,8 +61,8 @@ class Model(BaseAnswer):
                 raise NotUsable("is the method `fit` itself. Call it, with brackets: `.fit()`.")
             if hasattr(value, "tables"):
                 raise NotUsable("is the summary of a model. Keep the model: drop `.summary()`.")
-            if hasattr(value, "coef_"):
-                raise NotUsable("is a scikit-learn model. Fit it with statsmodels: `smf.ols(...)`.")
+            if hasattr(value, "coef_") or hasattr(value, "slope"):
+                raise NotUsable("comes from another library. Use statsmodels: `smf.ols(...)`.")
             raise wrong_kind(value, "a fitted model, such as `smf.ols(...).fit()`")
         model, family = value.model, _family(value)
         unexplained, total = _variation(value, family)

@@ -32,6 +32,10 @@ def only_entry(value: Any, wanted: str) -> Any:
         return value
     if isinstance(value, pd.Series) and value.count() == 1:  # as in `anova_lm(a, b)["F"]`
         value = value.dropna()
+    if isinstance(value, np.ndarray) and not np.ma.isMaskedArray(value):
+        value = np.atleast_1d(np.asarray(value))  # an entry of an `np.matrix` is a matrix again
+    if isinstance(value, list | np.ndarray) and len(value) == 2 and _is_nan(value[0]):
+        value = value[1:]  # the same column, as a list
     size = len(value) if isinstance(value, list | tuple) else value.size
     if size == 1:
         inner = value[0] if isinstance(value, list | tuple) else np.ma.ravel(value)[0]
@@ -41,6 +45,10 @@ def only_entry(value: Any, wanted: str) -> Any:
     raise NotUsable(
         f"holds {size:,} values, but the question asks for {wanted}. {_how_to_pick(value)}"
     )
+
+
+def _is_nan(value: Any) -> bool:
+    return isinstance(value, float) and math.isnan(value)
 
 
 def _how_to_pick(values: Any) -> str:

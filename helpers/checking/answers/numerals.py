@@ -12,7 +12,10 @@ NUMERAL = re.compile(
 )
 IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*")
 MULTIPLIER = re.compile(r"\b(?:k|m|bn|hundreds?|thousands?|millions?|billions?)\b")
-BETWEEN_NUMBERS = re.compile(r"\s*;\s*|,\s+|\s+(?:to|and)\s+")
+BETWEEN_NUMBERS = re.compile(
+    r"\s*;\s*|,\s+|\s+(?:to|and|[-–—])\s+|(?<=\d)–|(?<=[\d.])\s+(?=-?\d*\.)"
+)
+NAMED = re.compile(r"([^=:,;\n]+?)\s*[=:]\s*(.+?)\s*(?:[;\n]|,\s|$)\s*")
 
 
 def readings(text: str) -> list[float]:
@@ -31,8 +34,14 @@ def readings(text: str) -> list[float]:
 def pieces(text: str) -> list[str]:
     """The numbers in "[1.5, 2.5]" or "1.5 to 2.5", each still as text."""
     inside = re.split(r"[\[(=]", text[:1000])[-1].strip(" ]).")
-    found = BETWEEN_NUMBERS.split(inside)
+    found = BETWEEN_NUMBERS.split(re.sub(r"(?i)^(?:between|from) ", "", inside))
     return found if len(found) > 1 else inside.split(",")
+
+
+def named(text: str) -> dict[str, str]:
+    """The names and numbers in "a = 1.5, b = 2.5", if it holds several."""
+    found = dict(NAMED.findall(text[:1000]))
+    return found if len(found) > 1 and all(map(readings, found.values())) else {}
 
 
 def _plain(digits: str) -> list[str]:

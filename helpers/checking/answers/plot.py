@@ -26,6 +26,10 @@ UNITS = (
     (r"hundred|100(?!0)", 100),
     (r"\bcm\b|centimet", 10),
     (r"hour", 60),
+    (r"\bkm\b|kilomet", 1 / 1.609344),  # of miles
+    (r"\bg\b|\bgram", 1 / 28.349523),  # of ounces
+    (r"\bkg\b|kilogram", 35.273962),
+    (r"\blbs?\b|pound", 16),
     (r"%|per ?cent|cents", 0.01),
 )
 

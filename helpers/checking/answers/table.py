@@ -88,7 +88,11 @@ class Table(BaseAnswer):
         return len(list(self._misses(target, form))) if self.shape == target.shape else math.inf
 
     def matches(self, target: Self, form: Form) -> bool:
-        return self.shape == target.shape and next(self._misses(target, form), None) is None
+        readings = [self]
+        if form.shape == (2,) and not form.rows and np.less(*np.array(target.values, float)):
+            # An interval is the same whichever limit comes first.
+            readings.append(self.model_copy(update={"values": self.values[::-1]}))
+        return any(reading.distance(target, form) == 0 for reading in readings)
 
     def slip(self, right: Self, form: Form) -> tuple[str, str] | None:
         if self.shape != right.shape:

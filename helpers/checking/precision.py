@@ -9,7 +9,11 @@ GUARD_DIGITS = 4
 TRUSTED_DIGITS = 12  # later ones differ between machines, so a large value gets fewer guard digits
 TWO_SIGNIFICANT_DIGITS = 0.05
 # The share of the points that a general slip keeps. The others keep none.
-CREDIT = {"rounded_early": 0.75, "too_few_decimals": 0.75}
+CREDIT = {
+    **dict.fromkeys(("rounded_early", "too_few_decimals"), 0.75),
+    **dict.fromkeys(("sign", "percent", "proportion", "squared", "not_squared"), 0.5),
+    "axes_swapped": 0.5,
+}
 
 
 def for_key(value: float, form: Form) -> float:

@@ -23,6 +23,29 @@ MOST_CANDIDATES = 12
 AS_THEY_ARE = FUNCTIONS | {"center": lambda x: x, "standardize": lambda x: x}
 
 
+class Reported:
+    """A student's model that we cannot fit again, such as one of other rows, by its own names.
+
+    A formula that needs more of it than its table of coefficients leads to no value.
+    """
+
+    terms = ()
+
+    def __init__(self, own: Any) -> None:
+        from scipy.special import stdtr
+
+        self._own, self.b, self.se = own, dict(own.params), dict(own.bse)
+        self.t = {name: b / self.se[name] for name, b in self.b.items()}
+        self.p = {name: 2 * stdtr(own.df_resid, -abs(t)) for name, t in self.t.items()}
+        self.exog_names, self.sigma = list(self.b), np.sqrt(own.mse_resid)
+        self.tss, self.ess = own.centered_tss, own.centered_tss - own.ssr
+
+    def __getattr__(self, name: str) -> Any:
+        if not hasattr(self._own, name):
+            raise LookupError(name)
+        return getattr(self._own, name)
+
+
 def with_own(steps: Mapping[Place, Any], pairs: Sequence[tuple[Any, Any]]) -> Iterator[Changes]:
     """Each way to use some of the earlier answers. `pairs` holds the right and the own values."""
     ways = [[{}, *_substitutions(steps, right, own)] for right, own in pairs]
@@ -36,7 +59,7 @@ def _substitutions(steps: Mapping[Place, Any], right: Any, own: Any) -> list[Cha
         models = {at: v for at, v in steps.items() if at[0] == "model" and _same_fit(v, right)}
         if not models or _same_estimates(own, right):
             return []
-        fits = own_fits(own, next(iter(models.values())))
+        fits = own_fits(own, next(iter(models.values()))) or [Reported(own)]
         return [dict.fromkeys(models, _always(fit)) for fit in fits]
     if isinstance(right, str | list | set | frozenset):
         choices = [at for at, v in steps.items() if type(v) is type(right) and v == right]

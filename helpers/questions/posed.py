@@ -19,10 +19,15 @@ from helpers.questions.sample import Sample
 from helpers.questions.variants import Variants, values_of
 from helpers.questions.working import Working
 
+Frames = Callable[[pd.DataFrame], pd.DataFrame]
 SETTINGS = (
     *("points", "decimals", "documented", "mistakes", "hints", "follows", "printed"),
-    *("idea", "unit", "section"),
+    *("on", "idea", "unit", "section"),
 )
+
+
+def unchanged(data: pd.DataFrame) -> pd.DataFrame:
+    return data
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +39,7 @@ class Posed(Exercise):
     roles: Mapping[str, Any] = field(default_factory=dict)
     earlier: Sequence[Exercise] = ()
     printed: Mapping[str, int] = field(default_factory=dict)
+    on: Frames = unchanged
 
     def prompt(self, data: pd.DataFrame | None = None) -> str:
         """The question in Markdown, with the labels in `data.attrs["labels"]`."""
@@ -59,7 +65,7 @@ class Posed(Exercise):
         self, data: pd.DataFrame, form: Form, right: tuple[Answer, ...]
     ) -> tuple[tuple[Answer, ...], tuple[MistakenValue, ...]]:
         _, declared = super()._beyond_the_reference(data, form, right)
-        variants = Variants(self.question, Sample(data), form, right)
+        variants = Variants(self.question, Sample(self.on(data)), form, right, self.printed)
         copied = [
             *rounding.as_printed(variants.steps, self.printed),
             *following.with_own(variants.steps, list(self._earlier_as_rounded(data))),
@@ -85,6 +91,7 @@ def posed(
     mistakes: Sequence[Mistake] = (),
     hints: Sequence[str] = (),
     follows: Sequence[Exercise] | Exercise | Callable[..., Any] = (),
+    on: Frames = unchanged,
     **settings: Any,
 ) -> Posed:
     """Make an exercise of a question.
@@ -97,6 +104,8 @@ def posed(
         The earlier exercises that this one builds on, or a function as for `Exercise`.
     printed
         The decimals to which the notebook prints kinds of step, such as `{"mean": 2, "sd": 2}`.
+    on
+        Makes the data frame that the question is about from that of its part.
     """
     if callable(follows):
         earlier: Sequence[Exercise] = ()
@@ -105,8 +114,13 @@ def posed(
         earlier = [follows] if isinstance(follows, Exercise) else list(follows)
         if not all(isinstance(exercise, Exercise) for exercise in earlier):
             raise UserError(f"`follows` of `{name}` takes earlier exercises, not their names.")
-        follow = _follow(question, earlier) if earlier else None
-    on_frame: Callable[[Any], Any] = (lambda formula: formula) if question.inputs else _on_frame
+        follow = _follow(question, earlier, on) if earlier else None
+
+    def on_frame(formula: Any) -> Any:
+        if question.inputs or not callable(formula):
+            return formula
+        return wraps(formula)(lambda data: formula(Sample(on(data))))
+
     taken = {mistake.name for mistake in mistakes}
     question = replace(question, mistakes=[m for m in question.mistakes if m.name not in taken])
     return Posed(
@@ -114,6 +128,7 @@ def posed(
         on_frame(question.formula),
         question=question,
         earlier=earlier,
+        on=on,
         follows=follow,
         mistakes=[*(replace(m, value=on_frame(m.value)) for m in question.mistakes), *mistakes],
         hints=[*question.hints, *hints],
@@ -126,18 +141,14 @@ def posed(
     )
 
 
-def _on_frame(formula: Any) -> Any:
-    return wraps(formula)(lambda data: formula(Sample(data))) if callable(formula) else formula
-
-
 def _right_value(exercise: Exercise, data: pd.DataFrame) -> Any:
     value = exercise.evaluate(exercise.reference, data)[0]
     return np.array(value) if isinstance(value, tuple | list) and not exercise.options else value
 
 
-def _follow(question: Question, earlier: Sequence[Exercise]) -> Callable[..., Any]:
+def _follow(question: Question, earlier: Sequence[Exercise], on: Frames) -> Callable[..., Any]:
     def follows(data: pd.DataFrame, **own: Any) -> AnyOf:
-        sample, first = Sample(data), Working()
+        sample, first = Sample(on(data)), Working()
         right = first.run(question.formula, sample)
         pairs = [(_right_value(e, data), own[e.name]) for e in earlier if not e.inputs]
         values = [

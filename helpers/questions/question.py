@@ -39,6 +39,8 @@ class Question:
         value on these data, or no value, is left out.
     in_units : bool
         The size of the answer depends on the variables' units, so `Template.pose` sets `decimals`.
+    costly : bool
+        The formula takes more than a millisecond or two, so it is not run again on other columns.
     """
 
     formula: Callable[..., Any]
@@ -51,6 +53,7 @@ class Question:
     hints: Sequence[str] = ()
     decimals: int | None = None
     in_units: bool = False
+    costly: bool = False
     pvalue: bool = False
     within: tuple[float | None, float | None] = (None, None)
     options: Sequence[str] = ()

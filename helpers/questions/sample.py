@@ -44,7 +44,8 @@ class Sample:
     """
 
     def __init__(self, frame: pd.DataFrame, functions: Mapping[str, Any] = FUNCTIONS) -> None:
-        self.frame, self.n, self._functions = frame, len(frame), functions
+        self.frame, self.n, self._functions = frame.copy(deep=False), len(frame), functions
+        self.frame.attrs = {}  # pandas would copy the labels each time that a column is read
         self._values: dict[str, np.ndarray] = {}
         self._columns: dict[str, dict[str, np.ndarray]] = {}
         self._remembered: dict[Hashable, Any] = {}
@@ -101,6 +102,20 @@ class Sample:
 
     def r(self, x: str, y: str) -> float:
         return self.remembered(("r", x, y), lambda: np.corrcoef(self[x], self[y])[0, 1])
+
+    @property
+    def used(self) -> list[str]:
+        """The columns of numbers that have been asked for so far."""
+        return [name for name in self.numeric if name in self._values]
+
+    def swapping(self, one: str, other: str) -> "Sample":
+        """The sample with each of two columns under the other's name."""
+        names = {one: other, other: one}
+        frame = self.frame.set_axis([names.get(name, name) for name in self.frame], axis=1)
+        swapped = Sample(frame, self._functions)
+        swapped._values = {names.get(name, name): self[name] for name in self.numeric}
+        swapped.numeric = self.numeric
+        return swapped
 
     def without(self, rows: Any) -> "Sample":
         """The sample less the rows at these positions."""
@@ -191,6 +206,13 @@ class Fit:
     @cached_property
     def leverage(self) -> np.ndarray:
         return (self._q**2).sum(axis=1)
+
+    def robust_se(self, kind: str) -> ByTerm:
+        """Standard errors of the kind HC0, HC1, HC2 or HC3."""
+        left = 1 - self.leverage
+        divisor = {"HC0": 1, "HC1": self.df_resid / self.nobs, "HC2": left, "HC3": left**2}[kind]
+        weights = self.xtx_inverse @ self.exog.T
+        return self.by_term(np.sqrt(weights**2 @ (self.resid**2 / divisor)))
 
     def by_term(self, values: Any) -> ByTerm:
         return ByTerm(zip(self.exog_names, values, strict=True))

@@ -2,8 +2,9 @@
 
 import math
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, wraps
+from itertools import combinations
 from typing import Any
 
 from helpers.checking import Answer, AnyOf, Form, Mistake, capture, precision
@@ -22,6 +23,14 @@ ROUNDED_EARLY = Slip(
     "only at the end.",
     credit=precision.CREDIT["rounded_early"],
 )
+OTHER_VARIABLE = Slip(
+    "other_variable", "This is the value with `{1}` in place of `{0}`. Which column is asked for?"
+)
+VARIABLES_SWAPPED = Slip(
+    "variables_swapped",
+    "This is the value with `{}` and `{}` in each other's place. Which role does each one have?",
+)
+MOST_SWAPS = 12
 NUMERIC = ("number", "table", "function")
 # The chance that a wrong number of about the right size is taken for some slip. Once it is spent,
 # further slips are named only when the digits beyond those asked for agree too.
@@ -40,8 +49,17 @@ def values_of(calculation: Callable[[], Any]) -> Sequence[Any]:
 
 class Variants:
     def __init__(
-        self, question: Question, sample: Sample, form: Form, right: tuple[Answer, ...]
+        self,
+        question: Question,
+        sample: Sample,
+        form: Form,
+        right: tuple[Answer, ...],
+        printed: Mapping[str, int],
     ) -> None:
+        # A slip is made on the exact numbers, or on those that the notebook prints.
+        self._starts: list[dict[str, Any]] = [{}]
+        if printed:
+            self._starts.append({kind: rounding.to_decimals(d) for kind, d in printed.items()})
         self._question, self._sample, self._form = question, sample, form
         self._right: list[Any] = list(right)
         self._seen = set(right)
@@ -55,6 +73,7 @@ class Variants:
         traced = form.kind in NUMERIC and not form.whole
         self._offered = first.offered if traced else {}
         self.steps = first.steps if traced and not question.inputs else {}
+        self._used = sample.used if traced and not question.costly else []
 
     def accepted(self, ways: Iterable[rounding.Changes]) -> tuple[Answer, ...]:
         """The further right values that these changes give."""
@@ -94,19 +113,32 @@ class Variants:
 
     def _wrong_ways(self) -> Iterator[tuple[Slip | Mistake, Iterable[Callable[[], Any]]]]:
         for mistake in self._question.mistakes:
-            yield mistake, [partial(self._whole, mistake.value)]
+            yield mistake, [partial(self._whole, mistake.value, start) for start in self._starts]
         yield from (self._slipped(slip) for slip in self._offered if not slip.rare)
         yield ROUNDED_EARLY, (self._changed(changes=way) for way in rounding.too_early(self.steps))
         yield from (self._slipped(slip) for slip in self._offered if slip.rare)
+        yield from self._on_other_columns()
 
-    def _whole(self, value: Any) -> Any:
-        return value(self._sample) if callable(value) and not self._question.inputs else value
+    def _whole(self, value: Any, printed: Mapping[str, Any]) -> Any:
+        if self._question.inputs or not callable(value):
+            return value
+        return Working(printed=printed).run(value, self._sample) if printed else value(self._sample)
+
+    def _on_other_columns(self) -> Iterator[tuple[Slip, list[Callable[[], Any]]]]:
+        used, formula = self._used, self._question.formula
+        spare = [name for name in self._sample.numeric if name not in used]
+        swaps = [(VARIABLES_SWAPPED, *pair) for pair in combinations(used, 2)][: MOST_SWAPS // 2]
+        swaps += [(OTHER_VARIABLE, name, other) for other in spare for name in used]
+        for slip, one, other in swaps[:MOST_SWAPS]:
+            sample = self._sample.swapping(one, other)
+            yield slip.about(one, other), [partial(formula, sample)]
 
     def _slipped(self, slip: Slip) -> tuple[Slip, list[Callable[[], Any]]]:
         times = self._offered[slip]
         places = [None, *range(min(len(times), MOST_TIMES))] if len(times) > 1 else [None]
         return slip, [
-            self._changed(slip=slip, variant=variant, only_at=at)
+            self._changed(slip=slip, variant=variant, only_at=at, printed=start)
+            for start in self._starts
             for variant in range(max(times))
             for at in places
         ]

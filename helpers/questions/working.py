@@ -47,6 +47,7 @@ class Working:
     variant: int = 0
     only_at: int | None = None  # which time the slip is made; None for every time
     changes: Mapping[Place, Callable[[Any], Any]] = field(default_factory=dict)
+    printed: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)  # by kind of step
     offered: dict[Slip, list[int]] = field(default_factory=dict)  # variants on offer, each time
     steps: dict[Place, Any] = field(default_factory=dict)
     _counts: Counter[str] = field(default_factory=Counter)
@@ -75,6 +76,8 @@ class Working:
         place = (kind, self._counts[kind])
         self._counts[kind] += 1
         self.steps[place] = value
+        if kind in self.printed:
+            return self.printed[kind](value)
         return self.changes[place](value) if place in self.changes else value
 
 
@@ -88,7 +91,7 @@ def pick(right: T, instead: Mapping[Slip, Any] | Callable[[], Mapping[Slip, Any]
     several such. `instead` may be a function too, so that a right answer never pays for it.
     """
     working = _CURRENT.get()
-    if working is None or (working.slip is None and working.changes):
+    if working is None or (working.slip is None and (working.changes or working.printed)):
         return right
     return working.pick(right, instead() if callable(instead) else instead)
 

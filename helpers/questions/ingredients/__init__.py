@@ -7,6 +7,8 @@ from helpers.questions.ingredients.arithmetic import (
     centred,
     complement,
     difference,
+    difference_over,
+    divisors,
     exp,
     log,
     per_df,
@@ -15,8 +17,9 @@ from helpers.questions.ingredients.arithmetic import (
     root,
     square,
     total,
+    unshared,
 )
-from helpers.questions.ingredients.descriptives import correlation, mean, sd, variance
+from helpers.questions.ingredients.descriptives import correlation, deviations, mean, sd, variance
 from helpers.questions.ingredients.distributions import (
     chi2_tail,
     critical_t,
@@ -48,8 +51,11 @@ __all__ = [
     "complement",
     "correlation",
     "critical_t",
+    "deviations",
     "df_of",
     "difference",
+    "difference_over",
+    "divisors",
     "error_variance",
     "exp",
     "f_tail",
@@ -73,5 +79,6 @@ __all__ = [
     "standard_error",
     "t_tails",
     "total",
+    "unshared",
     "variance",
 ]

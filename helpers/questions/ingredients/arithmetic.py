@@ -62,6 +62,28 @@ FACTOR_LEFT_OUT = Slip("factor_left_out", "This is the value without multiplying
 NOT_CENTRED = Slip(
     "not_centred", "This uses {} as it is, but here its distance from the mean is needed."
 )
+TOP_NOT_BRACKETED = Slip(
+    "top_not_bracketed",
+    "This divides only the last term of the top. Python divides before it subtracts, so put the "
+    "whole top in brackets.",
+    0.5,
+)
+BOTTOM_NOT_BRACKETED = Slip(
+    "bottom_not_bracketed",
+    "This divides by only the first part of the bottom. Put the whole bottom in brackets.",
+    0.5,
+)
+ADDED_FOR_MULTIPLIED = Slip(
+    "added_for_multiplied", "This adds two numbers that the formula multiplies.", rare=True
+)
+PLUS_FOR_MINUS = Slip(
+    "plus_for_minus", "This uses 1 + {0} where the formula has 1 − {0}.", 0.5, rare=True
+)
+SQUARE_OUTSIDE = Slip(
+    "square_outside",
+    "This uses (1 − r)² where the formula has 1 − r². Only the correlation is squared.",
+    0.5,
+)
 
 
 def root(value: Any) -> Any:
@@ -84,7 +106,31 @@ def exp(value: Any) -> Any:
 
 def complement(share: Any, what: str = "R²") -> Any:
     """1 − `share`."""
-    return step(pick(1 - share, {COMPLEMENT.about(what): share}))
+    others = {COMPLEMENT.about(what): share, PLUS_FOR_MINUS.about(what): 1 + share}
+    return step(pick(1 - share, others))
+
+
+def unshared(r: Any) -> Any:
+    """1 − r²."""
+    return pick(complement(square(r, "a correlation"), "r²"), {SQUARE_OUTSIDE: (1 - r) ** 2})
+
+
+def difference_over(first: Any, second: Any, bottom: Any, what: str, by: str) -> Any:
+    """(`first` − `second`) / `bottom`. `what` says what the second is, and `by` the bottom."""
+    right = ratio(difference(first, second, what), bottom, by)
+    return pick(right, {TOP_NOT_BRACKETED: lambda: first - second / bottom})
+
+
+def divisors(factors: Mapping[str, Any]) -> Any:
+    """A product of two factors that something is divided by. Each key says what its factor is."""
+    (first, a), (second, b) = factors.items()
+    others = {
+        NOT_DIVIDED.about(first): b,
+        NOT_DIVIDED.about(second): a,
+        BOTTOM_NOT_BRACKETED: [lambda: a / b, lambda: b / a],
+        ADDED_FOR_MULTIPLIED: a + b,
+    }
+    return step(pick(a * b, others))
 
 
 def ratio(top: Any, bottom: Any, by: str = "the denominator") -> Any:

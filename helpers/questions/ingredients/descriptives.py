@@ -36,6 +36,19 @@ RANK_CORRELATION = Slip(
     0.5,
     rare=True,
 )
+NO_DEVIATIONS = Slip(
+    "no_deviations", "This uses the values themselves. Subtract the mean from each value first."
+)
+SIZES_OF_DEVIATIONS = Slip(
+    "signs_of_deviations_dropped",
+    "This drops the signs of the deviations. A value below the mean has a negative deviation.",
+    rare=True,
+)
+
+
+def deviations(values: np.ndarray) -> np.ndarray:
+    right = values - mean(values)
+    return pick(right, {NO_DEVIATIONS: values, SIZES_OF_DEVIATIONS: lambda: np.abs(right)})
 
 
 def mean(values: np.ndarray) -> float:

@@ -59,6 +59,35 @@ NO_CRITICAL = Slip(
     "no_critical_value",
     "This reaches one standard error to each side. What must the standard error be multiplied by?",
 )
+ALPHA_FOR_LEVEL = Slip(
+    "alpha_for_level",
+    "This interval is far too narrow. `alpha` is the share outside the interval, such as 0.05. It "
+    "is not the confidence level.",
+)
+ALPHA_HALVED_TWICE = Slip(
+    "alpha_halved_twice",
+    "This halves alpha twice. statsmodels shares `alpha` between the two tails for you.",
+    0.5,
+    rare=True,
+)
+AREA_FOR_CRITICAL = Slip(
+    "area_for_critical",
+    "This multiplies the standard error by a probability. `stats.t.ppf` turns a probability into a "
+    "critical value.",
+    rare=True,
+)
+LIMITS_REVERSED = Slip(
+    "limits_reversed", "The two limits are right, but the lower one must come first.", 0.75
+)
+NO_ESTIMATE = Slip(
+    "margin_only", "This is the margin alone. Subtract it from the estimate, and add it.", 0.5
+)
+MARGIN_HALVED = Slip(
+    "margin_halved",
+    "This interval is half as wide as it should be. The whole margin goes on each side.",
+    0.5,
+    rare=True,
+)
 OTHER_STATISTIC = Slip(
     "other_distribution",
     "This looks the statistic up in the wrong distribution. Is it a t, an F or a chi-square?",
@@ -127,6 +156,9 @@ def critical_t(df: Any, level: float = 0.95) -> Any:
         ONE_SIDED_CRITICAL: lambda: at(2 * level - 1),
         **{OTHER_LEVEL.about(c): lambda c=c: at(c) for c in (0.95, 0.9, 0.99) if c != level},
         NO_CRITICAL: 1,
+        ALPHA_FOR_LEVEL: lambda: at(1 - level),
+        ALPHA_HALVED_TWICE: lambda: at((1 + level) / 2),
+        AREA_FOR_CRITICAL: [level, (1 + level) / 2, lambda: special.stdtr(df, (1 + level) / 2)],
     }
     return step(pick(at(level), others | ({TWO_FOR_T: 2} if level == 0.95 else {})), "critical")
 
@@ -134,4 +166,9 @@ def critical_t(df: Any, level: float = 0.95) -> Any:
 def interval(estimate: Any, se: Any, df: Any, level: float = 0.95) -> tuple[Any, Any]:
     """The lower and the upper limit."""
     margin = step(critical_t(df, level) * se)
-    return estimate - margin, estimate + margin
+    others = {
+        LIMITS_REVERSED: (estimate + margin, estimate - margin),
+        NO_ESTIMATE: (-margin, margin),
+        MARGIN_HALVED: (estimate - margin / 2, estimate + margin / 2),
+    }
+    return pick((estimate - margin, estimate + margin), others)

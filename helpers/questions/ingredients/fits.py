@@ -86,6 +86,28 @@ OTHER_COLUMN = Slip(
     "This uses the {} in place of the {}. Which column of the table is needed?",
     rare=True,
 )
+DIVIDED_BY_ROOT_N = Slip(
+    "divided_by_root_n",
+    "This divides a standard error by √n. A standard error already allows for the sample size.",
+    rare=True,
+)
+OVERLAP_IGNORED = Slip(
+    "overlap_ignored",
+    "This ignores the correlation between the predictors. Where does it enter the formula?",
+    0.5,
+)
+DF_WITHOUT_BRACKETS = Slip(
+    "df_not_bracketed",
+    "This divides by n, and subtracts afterwards. Put the degrees of freedom in brackets.",
+    0.5,
+    rare=True,
+)
+ROBUST_FOR_USUAL = Slip(
+    "robust_for_usual",
+    "This uses a robust (HC3) standard error. The question asks for the usual one.",
+    0.5,
+    rare=True,
+)
 
 
 def _neighbours(outcome: str, terms: Sequence[str]) -> dict[Slip, Callable[[Sample], Fit]]:
@@ -172,14 +194,18 @@ def ss_residual(fit: Fit) -> float:
 def error_variance(fit: Fit) -> float:
     """The residual mean square."""
     ss = ss_residual(fit)
-    right = ss / df_of(fit)
-    return step(pick(right, {SS_FOR_MS: ss, SD_FOR_VARIANCE: np.sqrt(right)}), "variance")
+    right = _mean_square(fit, ss)
+    return step(pick(right, {SD_FOR_VARIANCE: np.sqrt(right)}), "variance")
+
+
+def _mean_square(fit: Fit, ss: float) -> float:
+    others = {SS_FOR_MS: ss, DF_WITHOUT_BRACKETS: ss / fit.nobs - (fit.nobs - fit.df_resid)}
+    return pick(ss / df_of(fit), others)
 
 
 def residual_sd(fit: Fit) -> float:
     """The residual standard error."""
-    ss = ss_residual(fit)
-    variance = step(pick(ss / df_of(fit), {SS_FOR_MS: ss}), "variance")
+    variance = step(_mean_square(fit, ss_residual(fit)), "variance")
     return step(pick(np.sqrt(variance), {ROOT_LEFT_OUT: variance}), "sd")
 
 
@@ -203,4 +229,6 @@ def standard_error(fit: Fit, term: str) -> float:
         others[ALONE.about(term)] = lambda: fit.sample.fit(fit.outcome, [term]).se[term]
     others[VARIANCE_FOR_SD] = fit.se[term] ** 2
     others[OTHER_COLUMN.about("residual standard error", "coefficient's own")] = fit.sigma
+    others[DIVIDED_BY_ROOT_N] = fit.se[term] / np.sqrt(fit.nobs)
+    others[ROBUST_FOR_USUAL] = lambda: fit.robust_se("HC3")[term]
     return step(pick(fit.se[term], others), "se")

@@ -59,7 +59,8 @@ def _substitutions(steps: Mapping[Place, Any], right: Any, own: Any) -> list[Cha
         models = {at: v for at, v in steps.items() if at[0] == "model" and _same_fit(v, right)}
         if not models or _same_estimates(own, right):
             return []
-        fits = own_fits(own, next(iter(models.values()))) or [Reported(own)]
+        fits: Sequence[Any] = own_fits(own, next(iter(models.values())))
+        fits = fits or [Reported(own)]
         return [dict.fromkeys(models, _always(fit)) for fit in fits]
     if isinstance(right, str | list | set | frozenset):
         choices = [at for at, v in steps.items() if type(v) is type(right) and v == right]

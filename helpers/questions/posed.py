@@ -123,6 +123,7 @@ def posed(
 
     taken = {mistake.name for mistake in mistakes}
     question = replace(question, mistakes=[m for m in question.mistakes if m.name not in taken])
+    settings = {"decimals": question.decimals, **settings}
     return Posed(
         name,
         on_frame(question.formula),
@@ -137,7 +138,7 @@ def posed(
         options=question.options,
         inputs=question.inputs,
         same_coefficients=question.same_coefficients,
-        **{"decimals": question.decimals} | settings,
+        **settings,
     )
 
 

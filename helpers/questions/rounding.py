@@ -12,6 +12,7 @@ Changes = dict[tuple[str, int], Callable[[Any], Any]]
 
 # The decimals that `summary()` prints for each kind of step.
 IN_SUMMARY = {"coefficient": 4, "se": 3, "t": 3, "r2": 3, "f": 2}
+CHOICES = (str, list, set, frozenset)
 IN_PANDAS = 6
 HAND_ROUNDED = (4, 3, 2, 1, 0)
 # Nobody takes 0.04 for 0.0. A rounding that moves a number by more than this is not tried.
@@ -79,7 +80,8 @@ def each_number(value: Any, change: Callable[[float], float]) -> Any:
 
 def _numbers(steps: Mapping[tuple[str, int], Any]) -> list[tuple[str, int]]:
     """The steps that are short enough to be copied by hand."""
-    return [at for at, value in steps.items() if at[0] != "model" and np.size(value) <= 25]
+    numbers = (at for at, value in steps.items() if not isinstance(value, CHOICES))
+    return [at for at in numbers if at[0] != "model" and np.size(steps[at]) <= 25]
 
 
 def _selections(places: list[Any], *, singly: bool) -> list[tuple[Any, ...]]:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class Template:
                 raise UserError(f"`{name}` lacks `{role}=`. {takes}")
             if isinstance(roles.get(role), str) and parameter.annotation == Names:
                 roles[role] = [roles[role]]
-        about = {"idea": self.idea, "unit": self.unit, "section": self.section}
+        about: dict[str, Any] = {"idea": self.idea, "unit": self.unit, "section": self.section}
         return posed(name, self.write(**roles), template=self.name, roles=roles, **about | given)
 
     def roles(self, variables: Variables) -> Roles:
@@ -76,6 +76,14 @@ class Template:
 
 
 Names = list[str]  # the annotation of a role that takes several columns; one name will do too
+
+
+class Topic(TypedDict):
+    """What several templates share: `@template(**TOPIC, suits=...)`."""
+
+    idea: str
+    unit: str
+    section: str
 
 
 def template(

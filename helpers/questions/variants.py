@@ -96,7 +96,8 @@ class Variants:
                 values = self._new(answer for c in calculations for answer in self._answers(c))
                 if slip is ROUNDED_EARLY:
                     values = [v for v in values if not self._is_right_but_short(v)]
-                loose, exact = [], []
+                loose: list[Answer] = []
+                exact: list[Answer] = []
                 for value in values:
                     cost = self._chance_of(value)
                     if chance + cost <= CHANCE_TO_SPEND or (

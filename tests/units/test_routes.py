@@ -1,8 +1,8 @@
 """Every natural route passes, and every named mistake is named.
 
 `routes/<unit>.toml` holds, for each exercise, code as a student would type it: `right` lists routes
-other than the solution's, and `mistakes` has one for each named mistake. Each runs after the
-solution's earlier cells, and ends in the answer or sets the exercise's variable.
+other than the solution's, and `mistakes` has one or several under the name that they must get.
+Each runs after the solution's earlier cells, and ends in the answer or sets its variable.
 """
 
 import ast
@@ -83,13 +83,13 @@ def test_every_mistake_is_named(name):
     key_for = cache(unit.key)
     for exercise, declared in unit.assignment.exercises.items():
         typed = routes[exercise].get("mistakes", {})
-        assert typed.keys() == {mistake.name for mistake in declared.mistakes}, exercise
-        for mistake, code in typed.items():
-            student_id = next(
-                student_id
-                for student_id in IDS
-                if mistake in {m.name for m in key_for(exercise, student_id).mistakes}
-                and mistake not in key_for(exercise, student_id).collisions()
+        assert typed.keys() >= {mistake.name for mistake in declared.declared_mistakes}, exercise
+        listed = {m: [codes] if isinstance(codes, str) else codes for m, codes in typed.items()}
+        for mistake, code in ((m, code) for m, codes in listed.items() for code in codes):
+            # On some samples a mistake gives the right answer, or that of another mistake.
+            verdicts = (
+                verdict_on(code, name, exercise, student_id, key_for(exercise, student_id))
+                for student_id in IDS[: len(IDS) if unit.assignment.data[exercise].rows else 1]
             )
-            verdict = verdict_on(code, name, exercise, student_id, key_for(exercise, student_id))
-            assert verdict.mistake == mistake, (exercise, code, verdict)
+            verdict = next((found for found in verdicts if found.mistake), None)
+            assert verdict and verdict.mistake == mistake, (exercise, code, verdict)

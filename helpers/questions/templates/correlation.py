@@ -18,12 +18,12 @@ from helpers.questions.ingredients.descriptives import (
 from helpers.questions.ingredients.fits import DF_WITHOUT_BRACKETS
 from helpers.questions.question import named
 from helpers.questions.roles import LABELLED, a_pair, all_predictors, drawn
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Names, Roles, Topic
 
-COVARIANCE = {"idea": "covariance", "unit": "01", "section": "Covariance: which direction?"}
-CORRELATION = {"idea": "correlation", "unit": "01", "section": "Correlation: how strong?"}
-SEVERAL = {"idea": "correlation", "unit": "01", "section": "Several variables at once"}
-PLOT_FIRST = {"idea": "plotting first", "unit": "01", "section": "Why you must plot first"}
+COVARIANCE: Topic = {"idea": "covariance", "unit": "01", "section": "Covariance: which direction?"}
+CORRELATION: Topic = {"idea": "correlation", "unit": "01", "section": "Correlation: how strong?"}
+SEVERAL: Topic = {"idea": "correlation", "unit": "01", "section": "Several variables at once"}
+PLOT_FIRST: Topic = {"idea": "plotting first", "unit": "01", "section": "Why you must plot first"}
 TIE = 0.002
 
 OTHER_DIVISOR = Slip(

@@ -8,7 +8,7 @@ from helpers.questions import ingredients as the
 from helpers.questions.question import named
 from helpers.questions.roles import all_predictors, one_of_several
 from helpers.questions.sample import formula_of
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Names, Roles, Topic
 
 OVERALL_F = Slip(
     "overall_f", "This comes from the test of all the predictors at once. Test only what is added."
@@ -158,7 +158,7 @@ def _adding(outcome: str, keep: Names, add: Names) -> str:
     return f"A model predicts `{outcome}` from {named(keep)}. Now add {named(add)} to it."
 
 
-BLOCK = {"idea": "block test", "unit": "05", "section": "Does a block of predictors help?"}
+BLOCK: Topic = {"idea": "block test", "unit": "05", "section": "Does a block of predictors help?"}
 
 
 @template(

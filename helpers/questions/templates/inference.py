@@ -18,15 +18,15 @@ from helpers.questions.roles import (
     one_slope,
     predicts,
 )
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Names, Roles, Topic
 from helpers.questions.templates.f_tests import P_FOR_STATISTIC, STATISTIC_FOR_P
 
-INTERVAL = {
+INTERVAL: Topic = {
     "idea": "confidence interval",
     "unit": "02",
     "section": "How much would another sample differ?",
 }
-TEST = {"idea": "test of a slope", "unit": "02", "section": "Could the slope be zero?"}
+TEST: Topic = {"idea": "test of a slope", "unit": "02", "section": "Could the slope be zero?"}
 
 COLUMN_FOR_ROW = Slip(
     "column_for_row",

@@ -12,12 +12,12 @@ from helpers.questions.ingredients.fits import DIVIDED_BY_ROOT_N, OTHER_COLUMN
 from helpers.questions.ingredients.predictions import noise
 from helpers.questions.question import named
 from helpers.questions.roles import all_predictors, fitted, predicts
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Names, Roles, Topic
 from helpers.questions.templates.simple_regression import errors
 
 Matrix = list[list[float]]
-NORMAL = {"idea": "normal equations", "unit": "03", "section": "The house prices again"}
-VARYING = {
+NORMAL: Topic = {"idea": "normal equations", "unit": "03", "section": "The house prices again"}
+VARYING: Topic = {
     "idea": "covariance of estimates",
     "unit": "03",
     "section": "How the estimates vary, and vary together",
@@ -171,7 +171,7 @@ def cross_products(outcome: str, predictors: Names) -> Question:
             OUTCOME_IN_DESIGN(
                 lambda s: AnyOf(
                     of(s, 1, [outcome, *predictors[:-1]]), of(s, s[outcome], predictors)
-                )  # type: ignore[arg-type]
+                )
             ),
         ],
         hints=[

@@ -18,9 +18,13 @@ from helpers.questions.roles import (
     fitted,
     predicts,
 )
-from helpers.questions.template import Names
+from helpers.questions.template import Names, Topic
 
-TOGETHER = {"idea": "multiple R", "unit": "04", "section": "How well do they predict together?"}
+TOGETHER: Topic = {
+    "idea": "multiple R",
+    "unit": "04",
+    "section": "How well do they predict together?",
+}
 
 R2_FOR_MULTIPLE_R = Slip(
     "r2_for_multiple_r", "This is R², the share of variance. The question asks for R.", 0.5

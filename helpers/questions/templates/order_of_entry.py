@@ -6,10 +6,10 @@ from helpers.questions import ingredients as the
 from helpers.questions.question import named
 from helpers.questions.roles import all_predictors
 from helpers.questions.sample import formula_of
-from helpers.questions.template import Names
+from helpers.questions.template import Names, Topic
 from helpers.questions.templates.f_tests import IN_ORDER, P_FOR_STATISTIC, T_FOR_F
 
-ORDER = {"idea": "order of entry", "unit": "05", "section": "Added in order, or added last?"}
+ORDER: Topic = {"idea": "order of entry", "unit": "05", "section": "Added in order, or added last?"}
 
 ADDED_LAST = Slip(
     "each_added_last",

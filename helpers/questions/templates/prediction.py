@@ -11,10 +11,14 @@ from helpers.questions import ingredients as the
 from helpers.questions.ingredients.fits import ALONE
 from helpers.questions.ingredients.predictions import row_at, variance_of_sum, weighted_sum
 from helpers.questions.roles import AS_LIMITS, fitted, predicts, typical_values
-from helpers.questions.template import Roles
+from helpers.questions.template import Roles, Topic
 
 Values = Mapping[str, float]
-PREDICTION = {"idea": "prediction", "unit": "02", "section": "What will this house sell for?"}
+PREDICTION: Topic = {
+    "idea": "prediction",
+    "unit": "02",
+    "section": "What will this house sell for?",
+}
 
 ONE_CASE = Slip(
     "one_case_for_mean",

@@ -14,11 +14,11 @@ from helpers.questions.ingredients.fits import (
     OUTCOME_SWAPPED,
 )
 from helpers.questions.roles import a_line, a_pair, fitted, predicts
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Names, Roles, Topic
 from helpers.questions.variants import ROUNDED_EARLY
 
-LINE = {"idea": "least squares line", "unit": "02", "section": "Which line?"}
-MISSES = {"idea": "residuals", "unit": "02", "section": "How far off is the line?"}
+LINE: Topic = {"idea": "least squares line", "unit": "02", "section": "Which line?"}
+MISSES: Topic = {"idea": "residuals", "unit": "02", "section": "How far off is the line?"}
 
 DIVIDED_BY_SYY = Slip(
     "divided_by_syy",
@@ -117,7 +117,7 @@ def row_of(s: Sample, case: object) -> int:
     """The position of the row with this label."""
     at = s.frame.index.get_loc(case)
     nearby = [row for row in (case, at + 1, at - 1) if isinstance(row, int) and 0 <= row < s.n]
-    return pick(at, {NEXT_ROW: [row for row in dict.fromkeys(nearby) if row != at]})  # type: ignore[return-value]
+    return pick(at, {NEXT_ROW: [row for row in dict.fromkeys(nearby) if row != at]})
 
 
 @template(**LINE, suits=a_pair)

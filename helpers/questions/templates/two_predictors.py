@@ -25,12 +25,16 @@ from helpers.questions.roles import (
     one_of_several,
     predicts,
 )
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Names, Roles, Topic
 from helpers.questions.templates.correlation import TIE
 from helpers.questions.templates.simple_regression import CAUSAL
 
-HOLDING = {"idea": "partial slope", "unit": "04", "section": "Holding a predictor constant"}
-BETA = {"idea": "standardised slope", "unit": "04", "section": "Which predictor counts for more?"}
+HOLDING: Topic = {"idea": "partial slope", "unit": "04", "section": "Holding a predictor constant"}
+BETA: Topic = {
+    "idea": "standardised slope",
+    "unit": "04",
+    "section": "Which predictor counts for more?",
+}
 
 BETA_FOR_B = Slip(
     "beta_for_b",

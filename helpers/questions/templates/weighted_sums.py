@@ -5,7 +5,7 @@ from helpers.questions import Fit, Question, Sample, Slip, Variables, template
 from helpers.questions import ingredients as the
 from helpers.questions.ingredients.predictions import row_at, se_of_sum, weighted_sum
 from helpers.questions.roles import YES_OR_NO, all_predictors, fitted, predicts
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Names, Roles, Topic
 from helpers.questions.templates.inference import AGAINST_ZERO, p_of
 from helpers.questions.templates.prediction import (
     Values,
@@ -15,7 +15,11 @@ from helpers.questions.templates.prediction import (
     prediction_error,
 )
 
-SUMS = {"idea": "weighted sums", "unit": "03", "section": "The standard error of any weighted sum"}
+SUMS: Topic = {
+    "idea": "weighted sums",
+    "unit": "03",
+    "section": "The standard error of any weighted sum",
+}
 
 DECIDED_FOR_ONE_CASE = Slip(
     "decided_for_one_case",

@@ -15,6 +15,11 @@ class AnyOf:
         self.values = values
 
 
+def options_of(value: Any) -> tuple[Any, ...]:
+    """All that is right: the values of an `AnyOf`, or the one value."""
+    return value.values if isinstance(value, AnyOf) else (value,)
+
+
 def decide(
     pvalue: float, *, below: str = "yes", otherwise: str = "no", alpha: float = 0.05
 ) -> str | AnyOf:

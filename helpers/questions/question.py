@@ -15,6 +15,7 @@ IMPORTS = {
     "sns": "import seaborn as sns",
     "sm": "import statsmodels.api as sm",
     "smf": "import statsmodels.formula.api as smf",
+    "special": "from scipy import special",
     "stats": "from scipy import stats",
     "anova_lm": "from statsmodels.stats.anova import anova_lm",
 }

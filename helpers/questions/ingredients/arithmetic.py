@@ -35,6 +35,7 @@ COMPLEMENT = Slip(
 UPSIDE_DOWN = Slip(
     "upside_down", "This is the value with a ratio upside down. What belongs on top?"
 )
+SUBTRACTED = Slip("difference_for_ratio", "This is a difference. The question asks for a ratio.")
 NOT_DIVIDED = Slip("not_divided", "This is the value without the division by {}.", rare=True)
 MULTIPLIED = Slip(
     "multiplied_for_divided",

@@ -14,6 +14,7 @@ Axes = Mapping[str, Callable[[Sample], np.ndarray]]
 FITTED, LEVERAGE, COOKS = "the fitted values", "the leverages", "Cook's distances"
 PLAIN, STANDARDISED = "the plain residuals", "the standardised residuals"
 STUDENTISED, REVERSED = "the studentised residuals", "fitted minus observed values"
+SIZES, SQUARES, ROWS = "the sizes of the residuals", "the squared residuals", "the row numbers"
 RESIDUALS = (PLAIN, STANDARDISED, STUDENTISED, REVERSED)
 
 OTHER_AXIS = Slip("other_axis", "The {} axis shows {}. The question asks for {}.")
@@ -67,9 +68,9 @@ def axes_of(outcome: str, predictors: Sequence[str]) -> Axes:
         REVERSED: lambda fit: -fit.resid,
         LEVERAGE: lambda fit: fit.leverage,
         COOKS: cooks,
-        "the sizes of the residuals": lambda fit: np.abs(fit.resid),
-        "the squared residuals": lambda fit: fit.resid**2,
-        "the row numbers": lambda fit: np.arange(fit.nobs),
+        SIZES: lambda fit: np.abs(fit.resid),
+        SQUARES: lambda fit: fit.resid**2,
+        ROWS: lambda fit: np.arange(fit.nobs),
     }
 
     def of_fit(measure: Callable[[Fit], np.ndarray]) -> Callable[[Sample], np.ndarray]:

@@ -76,9 +76,6 @@ AREA_FOR_CRITICAL = Slip(
     "critical value.",
     rare=True,
 )
-LIMITS_REVERSED = Slip(
-    "limits_reversed", "The two limits are right, but the lower one must come first.", 0.75
-)
 NO_ESTIMATE = Slip(
     "margin_only", "This is the margin alone. Subtract it from the estimate, and add it.", 0.5
 )
@@ -167,7 +164,6 @@ def interval(estimate: Any, se: Any, df: Any, level: float = 0.95) -> tuple[Any,
     """The lower and the upper limit."""
     margin = step(critical_t(df, level) * se)
     others = {
-        LIMITS_REVERSED: (estimate + margin, estimate - margin),
         NO_ESTIMATE: (-margin, margin),
         MARGIN_HALVED: (estimate - margin / 2, estimate + margin / 2),
     }

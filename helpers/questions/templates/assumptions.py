@@ -68,7 +68,7 @@ DIFFERENCE_OF_SQUARES = Slip(
 )
 ORDER_UNCHANGED = Slip(
     "order_unchanged",
-    "This has the rows as they were loaded. `sort_values` gives a copy: fit the model to that copy.",
+    "This has the rows as loaded. `sort_values` gives a copy: fit the model to that copy.",
     0.5,
 )
 OUTCOME_ALONE = Slip(
@@ -252,13 +252,7 @@ def durbin_watson(outcome: str, predictors: Names) -> Question:
     )
 
 
-def _an_order_of_rows(v: Variables) -> Roles:
-    distinct = [name for name in v.numeric if v.data[name].is_unique]
-    v.need(distinct, "a predictor with no repeated value, to sort by")
-    return a_model(v) | {"by": distinct[0]}
-
-
-@template(**INDEPENDENCE, suits=_an_order_of_rows)
+@template(**INDEPENDENCE, suits=lambda v: a_model(v) | {"by": v.number()})
 def durbin_watson_sorted(outcome: str, predictors: Names, by: str) -> Question:
     """The Durbin-Watson statistic before and after the rows are sorted."""
 
@@ -271,12 +265,12 @@ def durbin_watson_sorted(outcome: str, predictors: Names, by: str) -> Question:
     return Question(
         formula,
         given=f"{predicts(outcome, predictors)} Find its Durbin-Watson statistic twice: with the "
-        f"rows as they are loaded, and with the rows sorted by `{by}`.",
+        f"rows as they are loaded, and sorted with `.sort_values('{by}', kind='stable')`.",
         ask="a dictionary with the labels `loaded` and `sorted`",
         solution=fitted(
             outcome,
             predictors,
-            f'in_order = fit.resid[data.sort_values("{by}").index]',
+            f'in_order = fit.resid[data.sort_values("{by}", kind="stable").index]',
             'answer = {"loaded": sm.stats.durbin_watson(fit.resid)}',
             'answer["sorted"] = sm.stats.durbin_watson(in_order)',
         ),

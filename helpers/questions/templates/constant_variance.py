@@ -45,7 +45,7 @@ SIZES_OF_RESIDUALS = Slip(
 )
 NOT_SQUARED = Slip(
     "residuals_not_squared",
-    "This is zero. It always is if the residuals are not squared. Or did you give a tiny p value in "
+    "This is zero, as it is if the residuals are not squared. Or did you give a tiny p value in "
     "place of χ²?",
 )
 OTHER_FORM = Slip(
@@ -271,7 +271,7 @@ def original_bp(outcome: str, predictors: Names) -> Question:
         ),
         hints=[
             "Square the residuals, and divide them by the mean of those squares.",
-            "Predict the result from the fitted values. The statistic is half of that fit's `.ess`.",
+            "Predict the result from the fitted values. Then halve that fit's `.ess`.",
         ],
     )
 

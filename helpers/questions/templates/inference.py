@@ -56,7 +56,10 @@ TOLERANCE_MULTIPLIED = Slip(
     0.5,
 )
 SHARED_FOR_TOLERANCE = Slip(
-    "shared_for_tolerance", "This has r² under the root, where the formula has 1 − r².", rare=True
+    "shared_for_tolerance",
+    "This has r² under the root, where the formula has 1 − r².",
+    0.5,
+    rare=True,
 )
 VARIANCE_FOR_SS = Slip(
     "variance_for_ss",

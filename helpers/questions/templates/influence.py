@@ -96,7 +96,7 @@ def cooks_function() -> Question:
     return Question(
         _cooks_d,
         ask="one case's Cook's distance",
-        then="`e` is its plain residual and `h` is its leverage. `ms_residual` is the residual mean "
+        then="`e` is its plain residual and `h` its leverage. `ms_residual` is the residual mean "
         "square, and `k` is the number of predictors.",
         solution="""
             def answer(e, h, ms_residual, k):
@@ -154,7 +154,7 @@ def _top_cases(s: Sample, outcome: str, predictors: Names) -> list[int]:
 
 
 def _for_top_case(outcome: str, predictors: Names, value: Callable[[Sample, int], Any]) -> Any:
-    """A formula from one of a sample and a row's position. A student's own top case can stand in."""
+    """`value` takes a sample and a row's position. A student's own top case can stand in."""
 
     def formula(s: Sample) -> AnyOf:
         labels = (step(label, "case") for label in _top_cases(s, outcome, predictors))

@@ -154,7 +154,7 @@ def high_leverage(outcome: str, predictors: Names) -> Question:
             ),
             NEXT_ROW(
                 lambda s: set(np.flatnonzero(above(s, 2)).tolist()),
-                "These are positions, counted from 0. The question asks for the labels in `.index`.",
+                "These are positions, counted from 0. Give the labels in `.index`.",
             ),
             OTHER_MEASURE.about("Cook's D", "leverage")(
                 lambda s: labels(s, cases.cooks(fit(s)) > 4 / s.n)

@@ -1,345 +1,253 @@
-"""The marking page, driven through its widgets as the browser drives them."""
+"""Marking, through the requests that the page sends and the files that a packet saves."""
 
+import json
+import re
 import shutil
 import threading
-from dataclasses import replace
+from itertools import permutations
 
-import ipywidgets as widgets
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell
-from nbgrader.api import Gradebook
 
-from helpers.teaching.adapter import marks
-from helpers.teaching.adapter.gradebook import database_url, open_gradebook
+from helpers.errors import UserError
 from helpers.teaching.course import Course
-from helpers.teaching.marking.comments import CommentBank
-from helpers.teaching.marking.page import marking_page
-from helpers.teaching.marking.sheet import Pile, Sheet
+from helpers.teaching.marking.packets import merge
+from helpers.teaching.marking.page import write_packets
+from helpers.teaching.marking.requests import respond
+from helpers.teaching.marking.sheet import Sheet
 from helpers.teaching.pipeline.grading import grade
-from helpers.teaching.release.publish import release
-from tests.small_course import (
-    UNIT,
-    cell,
-    edit_exercises,
-    edit_source,
-    graded,
-    hand_in,
-    make_course,
-)
+from tests.marking_course import graded_course, in_formgrader  # noqa: F401
+from tests.small_course import UNIT, edit_exercises, hand_in
 from tests.support import read_rows, regcourse
 
-RUBRIC = """RubricItem("skew", "Mentions skew.", 1.5), RubricItem("tail", "Names the tail.", 0.5),
-    RubricItem("cause", "Claims a cause.", -1)"""
-PROSE = {
-    "student-ann": "Alpha: a long tail. I am STUDENT-ANN.",
-    "student-bob": "Beta <script>alert(1)</script><img src=x onerror=alert(2)> $x^2$",
-    "student-cat": "Gamma",
-    "student-dan": "YOUR ANSWER HERE",
-}
-
-
-@pytest.fixture(scope="module")
-def graded_once(tmp_path_factory):
-    course = make_course(tmp_path_factory.mktemp("marking"), released=False)
-    edit_exercises(course, 'RubricItem("skew", "Mentions skew.", 2)', RUBRIC)
-    plain = graded(new_code_cell("print(1)"), "plain", grade=True, solution=True, points=4)
-    plain.source = "### BEGIN SOLUTION\nprint(1)\n### END SOLUTION"
-    task = graded(new_markdown_cell("Show off."), "show_off", task=True, locked=True, points=1)
-    edit_source(course, lambda notebook: notebook.cells.extend([plain, task]))
-    release(course)
-    folder = tmp_path_factory.mktemp("handed-in")
-    plot = 'spread = 123.4\nmine["salary"].plot.hist()'
-    for student, prose in PROSE.items():
-        own = {"spread_answer": plot} if student == "student-ann" else {}
-        path = hand_in(course, folder, student, why=prose, plain="print(6 * 7)", **own)
-        notebook = nbformat.read(path, 4)
-        notebook.cells.append(new_markdown_cell("My party piece."))
-        if student == "student-cat":
-            cell(notebook, "student-id").source = 'STUDENT_ID = "your-id-here"'
-        nbformat.write(notebook, path)
-    hand_in(course, folder, "student-eve").write_text('{"cells": [', encoding="utf-8")
-    grade(course, UNIT, folder)
-    return course
+NO_MARK = {"ticked": None, "points": None, "comment": ""}
 
 
 @pytest.fixture
-def course(graded_once, tmp_path):
-    return Course(shutil.copytree(graded_once.root, tmp_path / "course"))
+def course(graded_course):  # noqa: F811
+    return graded_course
 
 
 class Marker:
     def __init__(self, course):
-        self.tabs = marking_page(UNIT, course.root).children[1]
+        self.sheet = Sheet(course, UNIT)
+        self.look()
 
-    def visible(self, widget=None):
-        widget = widget or self.tabs.children[self.tabs.selected_index]
-        if widget.layout.display != "none":
-            yield widget
-            for child in getattr(widget, "children", ()):
-                yield from self.visible(child)
+    def ask(self, **request):
+        return json.loads(json.dumps(respond(self.sheet, {"key": self.sheet.key, **request})))
 
-    def __getitem__(self, label):
-        return next(w for w in self.visible() if getattr(w, "description", "").startswith(label))
+    def look(self, **request):
+        response = self.ask(**request)
+        self.page = self.page if "error" in response else response
+        return response
 
-    def only(self, kind):
-        return next(w for w in self.visible() if isinstance(w, kind))
+    def view(self, answer):
+        return self.ask(view=answer["id"], made_on=answer["made_on"])["html"]
 
-    @property
-    def html(self):
-        return "\n".join(w.value for w in self.visible() if isinstance(w, widgets.HTML))
+    def answer(self, words, question="why"):
+        answers = next(q["answers"] for q in self.page["questions"] if q["name"] == question)
+        return next(answer for answer in answers if words in self.view(answer))
 
-    def go_to(self, words):
-        for _ in range(self["Answer"].max):
-            if words in self.html:
-                return self
-            self["Next"].click()
-        raise AssertionError(f"no answer holds {words}")
+    def save(self, answer, **entry):
+        """Give the reason for a refusal."""
+        change = {"made_on": answer["made_on"], "seen": answer["entry"], "entry": NO_MARK | entry}
+        return self.look(changes={answer["id"]: change})["refused"].get(answer["id"])
 
-    def enter(self, line):
-        self["Keys"]._handle_custom_msg({"event": "submit"}, [])
-        self["Keys"].value = line
-
-    def open_case(self, student):
-        self.tabs.selected_index = 1
-        self.only(widgets.Select).value = student
+    def rule(self, *students, **ruling):
+        cases = {case["student"]: case["state"] for group in self.page["cases"] for case in group}
+        return self.look(ruling={"seen": {s: cases[s] for s in students}, **ruling}).get("error")
 
 
-def stored(course, student, question="why"):
-    """What Formgrader shows, read through nbgrader's own interface."""
-    with Gradebook(database_url(course.gradebook)) as book:
-        found = book.find_grade(question, UNIT, UNIT, student)
-        comment = book.find_comment(question, UNIT, UNIT, student).manual_comment
-        return found.manual_score, found.needs_manual_grade, comment
+def exported(course, column="why"):
+    grade(Course(course.root), UNIT)
+    return {student[-3:]: row[column] for student, row in read_rows(course.grades(UNIT)).items()}
 
 
-def type_in_formgrader(course, student, score):
-    with Gradebook(database_url(course.gradebook)) as book:
-        found = book.find_grade("why", UNIT, UNIT, student)
-        found.manual_score, found.needs_manual_grade = score, False
-        book.db.commit()
-
-
-def read(course, what):
-    with open_gradebook(course.gradebook, UNIT) as book:
-        return what(book)
-
-
-def test_ticks_and_comments_reach_nbgraders_tables(course):
-    marker = Marker(course).go_to("Alpha")
-    assert "3 to mark" in marker.html
-    marker["1."].value = marker["2."].value = True
-    marker.only(widgets.Textarea).value = "Well put."
-    assert stored(course, "student-ann") == (2, False, "Well put.")
-    assert read(course, marks.ticks) == {"student-ann": {"why": ["skew", "tail"]}}
-    assert "2 to mark" in marker.html
-
-    again = Marker(course).go_to("Alpha")
-    assert [again[f"{key}."].value for key in "1230"] == [True, True, False, False]
-
-
-def test_a_zero_is_a_decision_and_a_deduction_stops_at_zero(course):
-    marker = Marker(course).go_to("Gamma")
-    marker["1."].value = True
-    marker["1."].value = False
-    assert stored(course, "student-cat") == (None, True, None)
-    marker["0."].value = True
-    assert stored(course, "student-cat") == (0, False, None)
-    marker["2."].value = marker["3."].value = True
-    assert stored(course, "student-cat")[0] == 0
-    assert not marker["0."].value
-
-
-def test_the_keyboard_marks_the_pile_and_reuses_a_comment(course):
-    marker = Marker(course).go_to("Alpha")
-    marker.only(widgets.Textarea).value = "Name the tail."
-    for line in ("13", "13a", "13 a"):
-        marker.enter(line)
-    for student in ("student-ann", "student-bob", "student-cat"):
-        assert stored(course, student) == (0.5, False, "Name the tail.")
-    assert stored(course, "student-dan") == (None, False, None)  # a blank is not queued
-    assert "has a mark. Still to mark, under Question: plain, show_off." in marker.html
-
-
-@pytest.mark.parametrize(
-    ("box", "typed"),
-    [("Points", text) for text in ("2.5", "-1", "nan", "inf", "two", "1e0", "<b>")]
-    + [("Keys", text) for text in ("4", "10", "1=3", "1z", "1.5", "1,2")],
-)
-def test_a_bad_mark_is_refused_on_entry(graded_once, box, typed):
-    marker = Marker(graded_once).go_to("Alpha")
-    marker[box].value = typed
-    marker["Next"].click()  # the click that left the box must not wipe the refusal
-    assert 'role="alert"' in marker.html
-    assert stored(graded_once, "student-ann") == (None, True, None)
-
-
-def test_an_answer_comes_with_its_own_numbers_and_plot_and_no_name(graded_once):
-    marker = Marker(graded_once).go_to("Alpha")
-    assert "123.4" in marker.html and "Not right" in marker.html
-    assert '<img src="data:image/png' in marker.html
-    for _ in PROSE:
-        assert "student-" not in marker.html.lower()
-        marker["Next"].click()
-    html = marker.go_to("Beta").html
-    assert "<math" in html and "123.4" not in html
-    assert "<script" not in html and "onerror" not in html
-
-
-def test_cells_without_a_rubric_take_typed_points(course):
+def test_marks_reach_formgrader_at_once_and_the_feedback_next(course):
     marker = Marker(course)
-    marker["Question"].value = "plain"
-    assert "42" in marker.html
-    for line in ("3,5", "3.5", "=3.5", "3.50"):
-        marker.enter(line)
-    assert {stored(course, student, "plain") for student in PROSE} == {(3.5, False, None)}
-    marker["Question"].value = "show_off"
-    assert "My party piece." in marker.html
-    marker["Points"].value = "1"
-    assert "3 to mark" in marker.html
+    marker.save(marker.answer("Alpha"), ticked=["skew", "tail"], comment="Well *put*.")
+    marker.save(marker.answer("Beta"), ticked=["tail", "cause"])  # a deduction stops at 0
+    assert in_formgrader(course, "student-ann") == (2, "Well *put*.")
+    assert exported(course) == {"ann": "2", "bob": "0", "cat": "", "dan": "0", "eve": ""}
+    assert "Well <em>put</em>." in course.feedback(UNIT, "student-ann").read_text(encoding="utf-8")
 
 
-def test_changed_points_change_the_marks_that_came_from_ticks(course):
+def test_what_is_not_a_mark_is_refused(course):
     marker = Marker(course)
-    for words in ("Alpha", "Beta", "Gamma"):
-        marker.go_to(words)["1."].value = True
-    marker["Points"].value = "1.25"
-    type_in_formgrader(course, "student-bob", 0.25)
-    edit_exercises(course, '"Mentions skew.", 1.5', '"Speaks of skew.", 1')
-    marker["Next"].click()
-    assert marker["1."].description == "1. Speaks of skew. (+1)"
-    assert [stored(course, student)[0] for student in PROSE] == [1, 0.25, 1.25, None]
-    assert set(read(course, marks.ticks)) == {"student-ann", "student-cat"}
+    alpha = marker.answer("Alpha")
+    assert "from 0 to 2" in marker.save(alpha, points=2.5)
+    assert "from 0 to 2" in marker.save(alpha, points=-1)
+    assert "`nothing`" in marker.save(alpha, ticked=["nothing"])
+    assert in_formgrader(course, "student-ann") == (None, None)
 
 
-def test_ticks_of_an_item_that_left_the_rubric_return_with_it(course):
-    Marker(course).go_to("Alpha").enter("12")
-    edit_exercises(course, '"tail"', '"tails"')
-    assert "has left the rubric" in Marker(course).go_to("Alpha").html
-    assert stored(course, "student-ann")[0] == 1.5
-    edit_exercises(course, '"tails"', '"tail"')
-    Marker(course)
-    assert stored(course, "student-ann")[0] == 2
+def test_an_answer_comes_with_its_own_numbers_code_and_plot_and_no_name(course):
+    marker = Marker(course)
+    alpha = marker.view(marker.answer("Alpha"))
+    assert "I am [hidden]. Regards, [hidden]." in alpha
+    assert "123.4" in alpha and "Not right" in alpha and "hist" in alpha
+    assert '<img src="data:image/png' in alpha
+    beta = marker.view(marker.answer("Beta"))
+    assert "<math" in beta and "123.4" not in beta and "<script" not in beta
+    assert marker.answer("42", "plain") and marker.answer("My party piece.", "show_off")
+    assert "student-" not in json.dumps(marker.page["questions"])
 
 
-def test_a_second_marker_is_stopped_until_they_have_seen_the_first_mark(course):
-    first, second = Marker(course).go_to("Alpha"), Marker(course).go_to("Alpha")
-    first["1."].value = True
-    second.only(widgets.Textarea).value = "My long comment."
-    second["2."].value = True  # the click that left the comment box
-    assert stored(course, "student-ann") == (1.5, False, None)
-    assert "changed elsewhere" in second.html and "My long comment." in second.html
-    assert second["1."].value and not second["2."].value
-    second["I have seen this"].click()
-    second["2."].value = True
-    assert stored(course, "student-ann")[0] == 2
+def test_the_page_shows_what_was_typed_in_formgrader_and_keeps_its_extra_credit(course):
+    marker = Marker(course)
+    marker.save(marker.answer("Alpha"), ticked=["skew"])
+    in_formgrader(course, "student-ann", manual_score=1.25, extra_credit=1)
+    marker.look()
+    alpha = marker.answer("Alpha")
+    assert alpha["entry"] == {"ticked": ["skew"], "points": 1.25, "comment": ""}
+    assert "1 of extra credit" in alpha["remarks"][0]
+    marker.save(alpha, ticked=["tail"])
+    assert exported(course)["ann"] == "1.5"
+
+
+def test_an_open_page_follows_an_edited_rubric_and_a_resubmission(course, tmp_path):
+    marker = Marker(course)
+    marker.save(marker.answer("Alpha"), ticked=["skew"])
+    marker.save(marker.answer("Beta"), ticked=["skew"], points=1.25)
+    marker.save(marker.answer("Gamma"), ticked=["tail"])
+    gamma = marker.answer("Gamma")
+    edit_exercises(course, '"Mentions skew.", 1.5', '"Mentions skew.", 1')
+    assert marker.look()["questions"][0]["points"] == 1.5
+    assert [in_formgrader(course, f"student-{s}")[0] for s in ("ann", "bob")] == [1, 1.25]
+
+    hand_in(course, tmp_path / "late", "student-cat", why="Delta, a better answer.")
+    grade(course, UNIT, tmp_path / "late")
+    assert "answer has changed" in marker.save(gamma, ticked=["skew"])
+    delta = marker.answer("Delta")
+    assert delta["entry"] == NO_MARK and "it was given 0.5" in delta["remarks"][0]
+
+
+def test_a_mark_is_saved_while_the_source_is_broken(course):
+    marker = Marker(course)
+    alpha = marker.answer("Alpha")
+    edit_exercises(course, "ASSIGNMENT = ", "ASSIGNMENT = = ")
+    assert marker.save(alpha, ticked=["skew"]) is None
+    assert "exercises.py" in marker.page["out_of_date"]
+    (course.source(UNIT) / "exercises.py").write_text(
+        (course.source(UNIT) / "exercises.py").read_text().replace("= = ", "= ")
+    )
+    assert exported(course)["ann"] == "1.5"
 
 
 def test_of_markers_who_save_at_the_same_instant_exactly_one_wins(course):
-    piles = [Pile(Sheet(course, UNIT), "why") for _ in range(4)]
-    together, won = threading.Barrier(len(piles)), []
+    markers = [Marker(course) for _ in range(4)]
+    alpha, together, won = markers[0].answer("Alpha"), threading.Barrier(4), []
 
-    def save(pile, score):
+    def save(marker, points):
         together.wait()
-        try:
-            pile.save(replace(pile.mark, score=score, typed=True))
-            won.append(score)
-        except marks.Conflict:
-            won.append(None)
+        won.append(None if marker.save(alpha, points=points) else points)
 
-    threads = [threading.Thread(target=save, args=(p, at / 2)) for at, p in enumerate(piles, 1)]
+    threads = [threading.Thread(target=save, args=(m, at / 2)) for at, m in enumerate(markers, 1)]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
-    assert len(won) == len(piles)
-    assert list(filter(None, won)) == [stored(course, piles[0].student)[0]]
+    winners = list(filter(None, won))
+    assert len(won) == 4 and winners == [in_formgrader(course, "student-ann")[0]]
+    assert markers[0].save(alpha, points=winners[0]) is None  # as when a reply was lost
 
 
-def test_a_regrade_keeps_marks_and_queues_changed_prose_again(course, tmp_path):
+def test_cases_with_one_reason_are_settled_together_or_not_at_all(course):
+    marker, other = Marker(course), Marker(course)
+    groups = [[case["student"][-3:] for case in group] for group in marker.page["cases"]]
+    assert groups == [["cat", "dan"], ["eve"]]
+    assert "no score to accept" in marker.rule("student-cat", "student-eve", action="accept")
+    assert "from 0 to 13" in marker.rule("student-eve", action="total", total=14, reason="Oral")
+    assert "Give a reason" in marker.rule("student-eve", action="total", total=7, reason=" ")
+    assert exported(course, "status")["cat"] == "needs-attention"
+
+    assert marker.rule("student-cat", "student-dan", action="accept") is None
+    assert marker.rule("student-eve", action="total", total=7, reason="Oral") is None
+    assert "has changed" in other.rule("student-cat", action="total", total=0, reason="No id")
+    assert "needs-attention" not in exported(course, "status").values()
+    assert exported(course, "score")["eve"] == "7"
+    marker.rule("student-dan", action="reopen")
+    assert exported(course, "status")["dan"] == "needs-attention"
+    assert "no longer there" in marker.ask(student="student-eve", file="../../../gradebook.db")["error"]
+
+
+def sent_back(course, folder, marker_name, revision=1, **entries):
+    """The file that a packet saves, for the answers that hold these words."""
     marker = Marker(course)
-    marker.go_to("Alpha").enter("1")
-    marker.go_to("Gamma")["2."].value = True
+    marks = {
+        answer["id"]: {"made_on": answer["made_on"], "entry": NO_MARK | entry, "out_of": 2, "revision": revision}
+        for words, entry in entries.items()
+        for answer in [marker.answer(words)]
+    }
+    path = folder / f"{marker_name}-{revision}.json"
+    path.write_text(json.dumps({"format": 1, "unit": UNIT, "key": marker.sheet.key, "marker": marker_name, "marks": marks}))
+    return path
+
+
+def test_packets_share_the_unmarked_answers_and_hold_no_name_grade_or_source(course):
+    marker = Marker(course)
+    marker.save(marker.answer("Gamma"), ticked=["skew"], comment="A private remark.")
+    write_packets(marker.sheet, 2)
+    paths = write_packets(marker.sheet, 3)
+    assert sorted(next(iter(paths)).parent.iterdir()) == list(paths)
+    pages = [path.read_text(encoding="utf-8") for path in paths]
+    given = [json.loads(re.search('id="given">(.*)</script>', page)[1]) for page in pages]
+    ids = [list(each["packet"]["views"]) for each in given]
+    assert list(map(len, ids)) == [3, 3, 4] and len(set().union(*ids)) == 10
+    secrets = "student-|annabel|simulated|the model answer|hush-hush|not right|private remark|gamma"
+    assert not re.findall(secrets, "".join(pages).lower())
+    with pytest.raises(UserError, match="10 answers to mark, too few for 11"):
+        write_packets(marker.sheet, 11)
+
+
+def test_files_are_merged_in_any_order_and_twice_with_the_same_result(course, tmp_path):
+    skew, tail = {"ticked": ["skew"]}, {"ticked": ["tail"]}
+    files = [
+        sent_back(course, tmp_path, "one", Alpha=skew | {"comment": "First thought."}, Beta=skew),
+        sent_back(course, tmp_path, "one", 2, Alpha=tail, Beta=skew),
+        sent_back(course, tmp_path, "two", Beta=tail, Gamma={"points": 1.75}),
+    ]
+    for at, order in enumerate(permutations(files)):
+        copy = Course(shutil.copytree(course.root, tmp_path / f"copy-{at}"))
+        sheet = Sheet(copy, UNIT)
+        for path in order:
+            merge(sheet, [path])
+        again = merge(sheet, order)
+        assert not again.taken and len(again.known) == 2
+        assert again.problems == [
+            "C1 of Robert Simulated (student-bob): the files give 1.5 (ticked: 1) and 0.5 "
+            "(ticked: 2). It is left for you to mark."
+        ]
+        marks = [in_formgrader(copy, f"student-{s}") for s in ("ann", "bob", "cat")]
+        assert marks == [(0.5, None), (None, None), (1.75, None)]
+    assert len(Marker(copy).answer("Beta")["remarks"]) == 2
+
+
+def test_a_merge_lists_what_has_changed_since_and_leaves_it_alone(course, tmp_path):
+    skew = {"ticked": ["skew"]}
+    file = sent_back(course, tmp_path, "one", Alpha=skew, Beta={"ticked": ["renamed"]}, Gamma=skew)
+    in_formgrader(course, "student-ann", manual_score=0.25)
     hand_in(course, tmp_path / "late", "student-cat", why="Delta, a better answer.")
-    edit_exercises(course, "decimals=2,", "decimals=1,")
-    grade(course, UNIT, tmp_path / "late", warn=lambda text: None)
-    assert stored(course, "student-ann") == (1.5, False, None)
-    assert stored(course, "student-cat") == (0.5, True, None)
-
-    marker["1."].value = True  # still looking at the old prose
-    assert stored(course, "student-cat") == (0.5, True, None)
-    assert "Delta" in marker.html and "has changed since it got this mark" in marker.html
-    marker["I have seen this"].click()
-    marker["Keep this mark"].click()
-    assert stored(course, "student-cat") == (0.5, False, None)
-
-
-def test_cases_are_listed_with_reasons_and_settled(course):
-    marker = Marker(course)
-    assert marker.tabs.titles[1] == "Needs attention (2)"
-    marker.open_case("student-cat")
-    assert "placeholder" in marker.html
-    marker["Accept"].click()
-
-    marker.open_case("student-eve")
-    marker["Accept"].click()
-    assert "no score to accept" in marker.html
-    for total, reason, refusal in (("14", "Oral.", "from 0 to 13"), ("7", " ", "Give a reason")):
-        marker["Total"].value, marker["Reason"].value = total, reason
-        marker["Give this total"].click()
-        assert refusal in marker.html
-    marker["Reason"].value = "Shown in person."
-    marker["Give this total"].click()
-    found = {s: (case.score, case.reason) for s, case in read(course, marks.settlements).items()}
-    assert found == {"student-cat": (None, ""), "student-eve": (7, "Shown in person.")}
-    assert marker.tabs.titles[1] == "Needs attention (0)"
-    marker["Reopen"].click()
-    assert set(read(course, marks.settlements)) == {"student-cat"}
-
-
-def test_a_zero_for_missing_work_lapses_when_the_work_comes_in(course, tmp_path):
-    listed = [f"{student},Simulated {student[-3:]}" for student in [*PROSE, "student-fay"]]
-    (tmp_path / "roster.csv").write_text("\n".join(["id,name", *listed]), encoding="utf-8")
-    grade(course, UNIT, roster=tmp_path / "roster.csv")
-    marker = Marker(course)
-    marker.open_case("student-fay")
-    marker["Total"].value, marker["Reason"].value = "0", "No word from them."
-    marker["Give this total"].click()
-    assert "Settled with a total of 0" in marker.html
-
-    hand_in(course, tmp_path / "late", "student-fay", why="Epsilon, by Simulated Fay.")
     grade(course, UNIT, tmp_path / "late")
-    assert read_rows(course.grades(UNIT))["student-fay"]["score"] == "6"
-    assert "Epsilon, by [hidden]." in Marker(course).go_to("Epsilon").html
+    said = regcourse("mark", UNIT, "--merge", file, "--course", course.root).stdout
+    assert "(student-ann): it was given 0.25 here, which stays. The files give 1.5" in said
+    assert "(student-bob): The rubric no longer has the item `renamed`" in said
+    assert "(student-cat): The answer has changed" in said and "Took in 0 marks" in said
+    assert [exported(course)[s] for s in ("ann", "bob", "cat")] == ["0.25", "", ""]
 
 
-def test_a_settlement_is_not_overwritten_by_someone_who_has_not_seen_it(course):
-    first, second = Marker(course), Marker(course)
-    first.open_case("student-cat")
-    second.open_case("student-cat")
-    first["Accept"].click()
-    second["Total"].value, second["Reason"].value = "0", "No id."
-    second["Give this total"].click()
-    assert "Someone else changed" in second.html
-    assert read(course, marks.settlements)["student-cat"].score is None
-
-
-def test_a_new_reason_reopens_a_case_and_an_entered_total_lapses_with_its_reason():
-    accepted, entered = (marks.Settlement(("a", "b"), score, "") for score in (None, 0))
-    assert [accepted.covers(now) for now in ("ab", "a", "abc")] == [True, True, False]
-    assert [entered.covers(now) for now in ("ab", "a", "", "abc")] == [True, False, False, False]
-
-
-def test_comments_keep_their_letters_as_more_are_written():
-    bank, written = CommentBank(), ["Rare.", "Common.", "Common."]
-    bank.update(written)
-    assert bank.by_letter == {"a": "Common.", "b": "Rare."}
-    written += ["Rare."] * 5
-    for number in range(40):
-        written.append(f"Only once {number}.")
-        bank.update(written)
-    assert (bank.by_letter["a"], bank.by_letter["b"]) == ("Common.", "Rare.")
-    assert "Only once 39." in bank.by_letter.values()
+def test_one_unusable_file_stops_the_whole_merge(course, tmp_path):
+    sheet, good = Sheet(course, UNIT), sent_back(course, tmp_path, "one", Alpha={"points": 1})
+    text = good.read_text()
+    for name, content, cause in [
+        ("cut.json", text[:40], "is damaged"),
+        ("packet.html", "<!doctype html>", "is a packet"),
+        ("other.json", text.replace(sheet.key, "0"), "another course"),
+        ("newer.json", text.replace('"format": 1', '"format": 2'), "newer version"),
+    ]:
+        (tmp_path / name).write_text(content)
+        with pytest.raises(UserError, match=cause):
+            merge(sheet, [good, tmp_path / name])
+    assert in_formgrader(course, "student-ann") == (None, None)
 
 
 def test_mark_says_what_to_do_before_anything_is_graded(released_once):

@@ -1,1 +1,9 @@
-"""Marking by hand, one question across the class, and settling the cases that need attention."""
+"""The marking page, and the packets that take it to other computers."""
+
+from jinja2 import ChoiceLoader, PackageLoader
+
+from helpers.teaching import pages
+
+templates = pages.templates.overlay(
+    loader=ChoiceLoader([PackageLoader(__name__), PackageLoader(pages.__name__)])
+)

@@ -1,163 +1,177 @@
-"""One marker's sitting: which answers there are, and every change to their marks."""
+"""A graded class as markers see it: the answers to mark, each under an id that names nobody."""
 
-import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
-from helpers.checking import RubricItem
+from helpers.checking.form import PlainData
 from helpers.errors import UserError
-from helpers.teaching.adapter import marks
-from helpers.teaching.adapter.gradebook import UnitBook, open_gradebook
-from helpers.teaching.adapter.marks import Conflict, HandMark
+from helpers.junk import files_in
+from helpers.teaching import storage
+from helpers.teaching.adapter.gradebook import open_gradebook
 from helpers.teaching.course import Course
-from helpers.teaching.grading.results import Result, read_result
-from helpers.teaching.grading.standings import Standing, standings
-from helpers.teaching.marking.entry import read_points
-from helpers.teaching.unit import Question, Unit
+from helpers.teaching.grades.class_grades import show_in_nbgrader
+from helpers.teaching.grades.decisions import Conflict, Decisions, Mark
+from helpers.teaching.grades.record import record_path
+from helpers.teaching.grades.student_grade import StudentGrade
+from helpers.teaching.outline import Question
+from helpers.teaching.pipeline.grading import grade
+from helpers.teaching.settings import COURSE_FILE
+
+
+class Entry(PlainData):
+    """What a marker enters for one answer. Points are on the scale that the marker sees."""
+
+    ticked: tuple[str, ...] | None = None  # empty: no item of the rubric applies
+    points: float | None = None  # typed, in place of those of the ticks
+    comment: str = ""
+
+    @classmethod
+    def of(cls, mark: Mark | None, question: Question) -> Self:
+        if mark is None:
+            return cls()
+        points = None if mark.points is None else mark.score(question)
+        return cls(ticked=mark.ticked, points=points, comment=mark.comment)
+
+    def score(self, question: Question) -> float | None:
+        if self.points is None and self.ticked is not None:
+            return question.rubric_points(self.ticked)
+        return self.points
+
+
+@dataclass(frozen=True)
+class StudentAnswer:
+    """One student's answer to one question."""
+
+    id: str
+    grade: StudentGrade
+    question: Question
+    made_on: str  # the digest of the answer, salted like the id
+
+    @property
+    def entry(self) -> Entry:
+        return Entry.of(self.grade.mark_on(self.question.name), self.question)
+
+    @property
+    def digest(self) -> str:
+        return self.grade.result.answer_digests.get(self.question.place, "")
+
+    def require_fit(self, entry: Entry) -> None:
+        """Refuse what cannot be a mark. What Formgrader or an earlier rubric allowed may stay."""
+        most, now = self.question.points, self.entry
+        if entry.points not in (None, now.points) and not 0 <= (entry.points or 0) <= most:
+            raise UserError(f"{entry.points:g} is out of range. Give points from 0 to {most:g}.")
+        known = {line.name for line in self.question.rubric}.union(now.ticked or ())
+        if gone := [name for name in entry.ticked or () if name not in known]:
+            raise UserError(f"The rubric no longer has the item `{gone[0]}`.")
+
+    def put(self, decisions: Decisions, entry: Entry) -> Mark:
+        old = self.grade.mark_on(self.question.name)
+        mark = Mark(
+            made_on=self.digest,
+            attempt=self.grade.result.attempt,
+            ticked=entry.ticked,
+            comment=entry.comment,
+            extra_credit=old and old.extra_credit,
+        )
+        mark = mark.with_points(self.question, entry.points)
+        return decisions.put_mark(self.grade.student, self.question.place, mark)
 
 
 class Sheet:
-    """A unit's graded class. Nothing is held open, so others can mark and grade meanwhile."""
+    """Nothing is held open between calls, so others can mark and grade meanwhile."""
 
-    def __init__(self, course: Course, name: str) -> None:
-        self.course, self.name = course, course.unit_named(name)
-        if not (course.gradebook.exists() and course.students(self.name, "autograded")):
-            raise UserError(
-                f"Nothing has been graded for `{self.name}` yet. Run "
-                f"`regcourse grade {self.name} SUBMISSIONS` first."
-            )
-        self._edited: dict[str, int] = {}
-        self.follow_source()
+    def __init__(self, course: Course, name: str, warn: Callable[[str], None] = print) -> None:
+        self.course, self.unit, self._warn = course, course.unit_named(name), warn
+        self.regrade()
+        with self.deciding() as decisions:
+            # nbgrader's random id of the unit, which no packet holds, keeps the ids unguessable.
+            rows = decisions.tables.select("SELECT id FROM assignment WHERE name = ?", self.unit)
+        self._salt = rows[0]["id"]
+        self.key = storage.digest(self._salt)
+
+    def regrade(self) -> None:
+        """Bring the scores, the feedback and the grade file up to date."""
+        with self.course.lock():
+            edited = self._last_edits()
+            self.course = Course(self.course.root)  # it reads `course.toml` once
+            graded = grade(self.course, self.unit, None, way="as before", warn=self._warn)
+            self.outline, self.grades = graded.outline, graded.grades
+            self._graded_at = edited, self._last_graded()
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the source, the course file and the scores are those that were read."""
+        return self._graded_at == (self._last_edits(), self._last_graded())
+
+    def _last_edits(self) -> dict[str, int]:
+        files = [*files_in(self.course.source(self.unit)), ("", self.course.root / COURSE_FILE)]
+        return {name: path.stat().st_mtime_ns for name, path in files if path.exists()}
+
+    def _last_graded(self) -> int:
+        path = record_path(self.course, self.unit)
+        return path.stat().st_mtime_ns if path.exists() else 0
 
     @contextmanager
-    def book(self) -> Iterator[UnitBook]:
-        with open_gradebook(self.course.gradebook, self.name) as book:
-            yield book
+    def deciding(self) -> Iterator[Decisions]:
+        """One transaction. Within it and after it, `grades` has everyone's latest decisions."""
+        with open_gradebook(self.course.gradebook, self.unit) as tables:
+            decisions = Decisions(tables)
+            decisions.take_in_formgrader()
+            self._read(decisions)
+            changes = tables.database.total_changes
+            yield decisions
+            if tables.database.total_changes > changes:
+                self._read(decisions)
+                if self.is_current:  # otherwise the next `grade` shows them
+                    show_in_nbgrader(self.outline, self.grades, decisions)
 
-    def follow_source(self) -> bool:
-        """Take in any edit to the rubrics, and say whether there was one."""
-        files = self.course.source(self.name).glob("*.py")
-        edited = {"": 0} | {path.name: path.stat().st_mtime_ns for path in files}
-        if edited == self._edited:
-            return False
-        self.unit = Unit(self.course, self.name)
-        with self.book() as book:
-            marks.apply_rubrics(book, self.unit)
-        self._edited = edited
-        self.read_class()
-        return True
+    def _read(self, decisions: Decisions) -> None:
+        marks, settlements = decisions.marks(), decisions.settlements()
 
-    def read_class(self) -> None:
-        with self.book() as book:
-            self.rows: dict[str, Standing] = {r.student: r for r in standings(self.unit, book)}
+        def decided(old: StudentGrade) -> StudentGrade:
+            # `grade` has left out the marks on files that were taken out again.
+            known = {mark.made_on for each in old.all_marks.values() for mark in each}
+            known |= {"", *old.result.answer_digests.values()}
+            own = {
+                cell: [mark for mark in each if mark.made_on in known]
+                for cell, each in marks.get(old.student, {}).items()
+            }
+            latest = {"all_marks": own, "last_settlement": settlements.get(old.student)}
+            return replace(old, **latest, members=[replace(m, **latest) for m in old.members])  # type: ignore[arg-type]
 
-    def students(self, question: Question) -> list[str]:
-        """Whose answers a person marks, in an order that says nothing of who they are.
+        self.grades = [decided(old) for old in self.grades]
 
-        That includes an automatic question wherever its key failed on a student's sample.
+    def answers(self) -> dict[str, StudentAnswer]:
+        """By id, question by question, in an order that says nothing of who the students are.
+
+        They include the answers to an automatic question that could not be judged.
         """
-        results = {s: row.result.questions.get(question.name) for s, row in self.rows.items()}
-        by_hand = question.kind == "manual"
-        found = [s for s, result in results.items() if result and (by_hand or result.score is None)]
-        return sorted(found, key=lambda s: hashlib.sha256(f"{question.name} {s}".encode()).digest())
+        found = []
+        for question in self.outline.questions.values():
+            results = ((g, g.result.questions.get(question.name)) for g in self.grades)
+            by_hand = (
+                g for g, r in results if r and (question.kind == "manual" or r.score is None)
+            )
+            found += sorted((self._answer(g, question) for g in by_hand), key=lambda a: a.id)
+        return {answer.id: answer for answer in found}
 
-    def questions(self) -> list[Question]:
-        return [question for question in self.unit.questions.values() if self.students(question)]
-
-    def unmarked(self) -> list[Question]:
-        """The questions with an answer that nobody has marked by now."""
-        with self.book() as book:
-            held = book.marks()
-        rows = (replace(row, marks=held.get(key, {})) for key, row in self.rows.items())
-        waiting = {name for row in rows for name in row.to_mark}
-        return [question for name, question in self.unit.questions.items() if name in waiting]
+    def _answer(self, owner: StudentGrade, question: Question) -> StudentAnswer:
+        name = storage.digest(self._salt, owner.student, question.place)
+        made_on = storage.digest(name, owner.result.answer_digests.get(question.place))
+        return StudentAnswer(name, owner, question, made_on)
 
 
-class Pile:
-    """The answers to one question, with the one at `at` on top."""
-
-    def __init__(self, sheet: Sheet, name: str) -> None:
-        self.sheet, self.question = sheet, sheet.unit.questions[name]
-        self.essay = sheet.unit.assignment.essays.get(name)
-        self.students = sheet.students(self.question)
-        self.at = 0
-        self.read()
-
-    @property
-    def student(self) -> str:
-        return self.students[self.at]
-
-    @property
-    def mark(self) -> HandMark:
-        return self.marks[self.student]
-
-    @property
-    def rubric(self) -> list[RubricItem]:
-        return list(self.essay.rubric) if self.essay else []
-
-    @property
-    def waiting(self) -> list[int]:
-        return [at for at, student in enumerate(self.students) if self.marks[student].queued]
-
-    def read(self) -> None:
-        self._read_marks()
-        self.result = self._stored_result()
-
-    def _read_marks(self) -> None:
-        with self.sheet.book() as book:
-            self.marks = marks.hand_marks(book, self.question.name)
-        if not self.marks.keys() >= set(self.students):
-            raise self._out_of_date()
-
-    def _stored_result(self) -> Result:
-        result = read_result(self.sheet.course, self.sheet.name, self.student)
-        if result is None or self.question.name not in result.questions:
-            raise self._out_of_date()
-        return result
-
-    def _out_of_date(self) -> UserError:
-        return UserError(
-            f"The gradebook and `autograded/` disagree about {self.question.label}. Run "
-            f"`regcourse grade {self.sheet.name}`, then `regcourse mark {self.sheet.name}` again."
-        )
-
-    def go(self, at: int) -> None:
-        self.at = at % len(self.students)
-        self.read()
-
-    def go_to_unmarked(self, *, start: int = 1) -> None:
-        """The nearest answer, from `start` places on, that nobody has marked by now."""
-        self._read_marks()
-        ahead = self.at + start
-        self.at = min(
-            self.waiting, key=lambda at: (at - ahead) % len(self.students), default=self.at
-        )
-        self.result = self._stored_result()
-
-    def with_ticks(self, names: Iterable[str], *, none_applies: bool = False) -> HandMark:
-        """With nothing ticked an answer is unmarked, so that a zero is always a decision."""
-        assert self.essay is not None
-        chosen = set(names)
-        ticked = tuple(item.name for item in self.rubric if item.name in chosen)
-        score = marks.rubric_score(self.essay, ticked) if ticked or none_applies else None
-        return replace(self.mark, score=score, ticked=ticked, typed=False)
-
-    def with_points(self, text: str, mark: HandMark) -> HandMark:
-        """Typed points replace those of the ticks. Clearing them brings those back."""
-        if text.strip():
-            return replace(mark, score=read_points(text, self.question.points), typed=True)
-        return self.with_ticks(mark.ticked) if self.essay else HandMark(comment=mark.comment)
-
-    def save(self, mark: HandMark) -> None:
-        name = self.question.name
-        try:
-            if self._stored_result().questions[name].prose != self.result.questions[name].prose:
-                raise Conflict(
-                    "A newer version of this answer has just been graded, and is shown now. "
-                    "Your change was not saved."
-                )
-            with self.sheet.book() as book:
-                marks.save_mark(book, self.student, name, mark, seen=self.mark)
-        finally:
-            self.read()
+def save_mark(
+    decisions: Decisions, answer: StudentAnswer | None, made_on: str, entry: Entry, seen: Entry
+) -> None:
+    """Save an entry, unless the answer or its mark is no longer what the marker saw."""
+    if answer is None or answer.made_on != made_on:
+        raise Conflict("The student's answer has changed since you read it.")
+    if answer.entry == entry:  # sent twice
+        return
+    if answer.entry != seen:
+        raise Conflict("Someone else has changed this mark since you read it.")
+    answer.require_fit(entry)
+    answer.put(decisions, entry)

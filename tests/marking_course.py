@@ -22,7 +22,13 @@ PROSE = {
     "student-cat": "Gamma",
     "student-dan": "YOUR ANSWER HERE",
 }
-NAMES = ["Annabel Simulated", "Robert Simulated", "Catherine Simulated", "Daniel Simulated", "Evelyn Simulated"]
+NAMES = [
+    "Annabel Simulated",
+    "Robert Simulated",
+    "Catherine Simulated",
+    "Daniel Simulated",
+    "Evelyn Simulated",
+]
 _built = []
 
 
@@ -44,7 +50,9 @@ def _build(folder):
             cell(notebook, "student-id").source = 'STUDENT_ID = "your-id-here"'
         nbformat.write(notebook, path)
     hand_in(course, folder / "in", "student-eve").write_text('{"cells": [', encoding="utf-8")
-    rows = (f"{student},{name}" for student, name in zip([*PROSE, "student-eve"], NAMES, strict=True))
+    rows = (
+        f"{student},{name}" for student, name in zip([*PROSE, "student-eve"], NAMES, strict=True)
+    )
     (folder / "roster.csv").write_text("\n".join(["id,name", *rows]), encoding="utf-8")
     grade(course, UNIT, folder / "in", roster=folder / "roster.csv")
     return course

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from helpers.teaching.course import Course
-from helpers.teaching.marking.sheet import Pile, Sheet
+from helpers.teaching.marking.sheet import Entry, Sheet
 from tests.small_course import UNIT, hand_in
 from tests.support import read_scores
 
@@ -39,8 +39,10 @@ def test_the_autograde_button_gives_our_score_and_formgrader_shows_our_mark(lab,
     expect(page.locator("td.score")).to_have_text("3.5 / 8")
     assert read_scores(course.grades(UNIT)) == {"ann": 3.5}
 
-    pile = Pile(Sheet(course, UNIT), "why")
-    pile.save(pile.with_ticks(["skew"]))
+    sheet = Sheet(course, UNIT)
+    with sheet.deciding() as decisions:
+        (answer,) = sheet.answers().values()
+        answer.put(decisions, Entry(ticked=("skew",)))
     page.reload()
     expect(page.locator("td.score")).to_have_text("5.5 / 8")
     expect(page.locator("td.status")).to_have_text("graded")

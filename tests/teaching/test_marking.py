@@ -167,19 +167,37 @@ def test_cases_with_one_reason_are_settled_together_or_not_at_all(course):
     assert exported(course, "score")["eve"] == "7"
     marker.rule("student-dan", action="reopen")
     assert exported(course, "status")["dan"] == "needs-attention"
-    assert "no longer there" in marker.ask(student="student-eve", file="../../../gradebook.db")["error"]
+    assert (
+        "no longer there"
+        in marker.ask(student="student-eve", file="../../../gradebook.db")["error"]
+    )
 
 
 def sent_back(course, folder, marker_name, revision=1, **entries):
     """The file that a packet saves, for the answers that hold these words."""
     marker = Marker(course)
     marks = {
-        answer["id"]: {"made_on": answer["made_on"], "entry": NO_MARK | entry, "out_of": 2, "revision": revision}
+        answer["id"]: {
+            "made_on": answer["made_on"],
+            "entry": NO_MARK | entry,
+            "out_of": 2,
+            "revision": revision,
+        }
         for words, entry in entries.items()
         for answer in [marker.answer(words)]
     }
     path = folder / f"{marker_name}-{revision}.json"
-    path.write_text(json.dumps({"format": 1, "unit": UNIT, "key": marker.sheet.key, "marker": marker_name, "marks": marks}))
+    path.write_text(
+        json.dumps(
+            {
+                "format": 1,
+                "unit": UNIT,
+                "key": marker.sheet.key,
+                "marker": marker_name,
+                "marks": marks,
+            }
+        )
+    )
     return path
 
 

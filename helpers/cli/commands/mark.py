@@ -57,11 +57,8 @@ def command(
     else:
         from helpers.teaching.marking.server import serve
 
-        serve(
-            sheet,
-            rest or [],
-            lambda url: _say(f"Marking at {url}\nPress Ctrl+C when you have finished."),
-        )
+        _say("The marking page opens in your browser. Press Ctrl+C here when you have finished.")
+        serve(sheet, rest or [])
     sheet.regrade()
     waiting = sum(len(grade.to_mark) for grade in sheet.grades)
     cases = sum(grade.status == "needs-attention" for grade in sheet.grades)

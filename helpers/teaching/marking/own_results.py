@@ -50,7 +50,8 @@ class OwnResults:
 
 
 def of(grade: StudentGrade, questions: Sequence[str], work: Sequence[cells.Node]) -> OwnResults:
-    values, models = [], {}
+    values: list[Value] = []
+    models = {}
     for name in questions:
         result, label = grade.result.questions.get(name), grade.outline.questions[name].label
         answer, form = result and result.answer, grade.outline.forms.get(name)

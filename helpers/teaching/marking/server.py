@@ -4,12 +4,13 @@ Jupyter listens on the loopback address, asks for its token, and checks each req
 """
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.utils import url_path_join
+from jupyterlab.labapp import LabApp
 from tornado import web
 
 from helpers.teaching.marking.page import page_html
@@ -34,7 +35,8 @@ class PageHandler(JupyterHandler):
 
 
 class MarkingServer(ServerApp):
-    default_services = ("api", "auth", "security")
+    default_services = ("api", "auth", "security")  # type: ignore[assignment]
+    flags = LabApp.flags  # the server's, and some that do nothing here
 
     def load_config_file(self, *arguments: Any, **options: Any) -> None:
         """Settings that were meant for JupyterLab could open the page to the network."""
@@ -43,15 +45,14 @@ class MarkingServer(ServerApp):
         self._signal_stop(sig, frame)  # no kernel is lost, so there is nothing to confirm
 
 
-def serve(sheet: Sheet, options: Sequence[str], say: Callable[[str], None]) -> None:
+def serve(sheet: Sheet, options: Sequence[str]) -> None:
     """Serve until Ctrl+C."""
     with tempfile.TemporaryDirectory() as empty:
         server = MarkingServer.instance(
             port=PORT, open_browser=True, allow_root=True, root_dir=empty, default_url="/mark"
         )
-        server.log_level = 60  # above all that it would say
+        server.log_level = "CRITICAL"  # which leaves the address to open, and why it stops
         server.initialize(list(options), find_extensions=False)
         page = url_path_join(server.base_url, "mark")
         server.web_app.add_handlers(".*", [(page, PageHandler, {"sheet": sheet})])
-        say(server.display_url.splitlines()[0])
         server.start()

@@ -73,7 +73,7 @@ class StudentAnswer:
             attempt=self.grade.result.attempt,
             ticked=entry.ticked,
             comment=entry.comment,
-            extra_credit=old and old.extra_credit,
+            extra_credit=old.extra_credit if old else None,
         )
         mark = mark.with_points(self.question, entry.points)
         return decisions.put_mark(self.grade.student, self.question.place, mark)

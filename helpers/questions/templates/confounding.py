@@ -1,0 +1,243 @@
+"""Unit 12: crude and adjusted slopes."""
+
+from itertools import permutations
+from typing import Any
+
+from helpers.questions import Question, Sample, Slip, Variables, casting, pick, template
+from helpers.questions import ingredients as the
+from helpers.questions.question import named
+from helpers.questions.roles import AS_LIMITS
+from helpers.questions.template import Names, Roles, Topic
+from helpers.questions.templates import inference
+from helpers.questions.variables import Unsuitable
+from helpers.questions.wording import code, fitted, holding
+
+CRUDE = Slip("crude_for_adjusted", "This is the crude slope. What is to be held constant?")
+ADJUSTED_ITSELF = Slip(
+    "adjusted_slope_itself", "This is the adjusted slope. By how much did it move?", 0.5
+)
+BIAS_ITSELF = Slip(
+    "bias_itself", "This is the bias: the part of the crude slope to remove. What is left?", 0.5
+)
+LABELS_SWAPPED = Slip(
+    "labels_swapped", "The slopes are under each other's labels. Which holds nothing constant?", 0.5
+)
+BASE_IS_ADJUSTED = Slip(
+    "base_is_adjusted",
+    "This is a percentage of the adjusted slope. Some books do that, but which slope is the base "
+    "here?",
+    0.5,
+)
+SHARE_LEFT = Slip(
+    "share_left",
+    "This is the percentage of the crude slope that remains. By how much did it change?",
+    0.5,
+)
+IN_UNITS = Slip(
+    "change_in_units", "This is the change in the slope. What percentage of the crude is it?", 0.5
+)
+DIVIDED = Slip(
+    "divided_for_multiplied", "This divides by {} where the formula multiplies.", rare=True
+)
+
+SLOPES: Topic = {
+    "idea": "crude and adjusted slopes",
+    "unit": "12",
+    "section": "Crude and adjusted slopes",
+}
+
+
+def _confounded(v: Variables, *, by_groups: bool = True) -> Roles:
+    """The first pair in which adjusting moves a slope by a tenth or more."""
+    v.several(2, groups=by_groups)
+    for x, z in permutations(v.predictors, 2):
+        if x in v.slopes and (by_groups or z in v.slopes):
+            crude, both = (v.sample.fit(v.outcome, terms) for terms in ([x], [x, z]))
+            if abs(both.b[x] / crude.b[x] - 1) > 0.1 and abs(crude.t[x]) > 1:
+                return {"outcome": v.outcome, "predictor": x, "confounder": z}
+    raise Unsuitable("needs a slope that changes when another predictor is held constant")
+
+
+def _as_list(names: Any) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _slope(s: Sample, outcome: str, predictor: str, controls: Names) -> float:
+    return the.coefficient(the.model(s, outcome, [predictor, *controls]), predictor)
+
+
+def _two_slopes(outcome: str, predictor: str, first: Names, second: Names) -> str:
+    return code(
+        f'{fitted(outcome, [predictor, *first], "before")}.params["{predictor}"]',
+        f'{fitted(outcome, [predictor, *second], "after")}.params["{predictor}"]',
+    )
+
+
+@template(**SLOPES, suits=_confounded)
+def crude_and_adjusted(outcome: str, predictor: str, confounder: str | list[str]) -> Question:
+    """A slope without and with its confounders."""
+    held = _as_list(confounder)
+
+    def formula(s: Sample) -> dict[str, float]:
+        crude, adjusted = (_slope(s, outcome, predictor, terms) for terms in ([], held))
+        return {"crude": crude, "adjusted": adjusted}
+
+    return Question(
+        formula,
+        given=f"Find the slope of `{outcome}` on `{predictor}` twice: with no other predictor, and "
+        f"adjusted for {named(held)}.",
+        ask='a dictionary with the labels `"crude"` and `"adjusted"`',
+        solution=code(
+            _two_slopes(outcome, predictor, [], held),
+            'answer = {"crude": before, "adjusted": after}',
+        ),
+        decimals=1,
+        in_units=True,
+        mistakes=[
+            LABELS_SWAPPED(
+                lambda s: dict(zip(("adjusted", "crude"), formula(s).values(), strict=True))
+            )
+        ],
+        hints=[
+            f"Fit one model without {named(held)}, and one with.",
+            "Take each slope from `.params` by its name.",
+        ],
+    )
+
+
+def _three_slopes(v: Variables) -> Roles:
+    roles = _confounded(v, by_groups=False)
+    x, z, fit = roles["predictor"], roles["confounder"], v.sample.fit
+    slopes = fit(v.outcome, [x]).b[x], fit(z, [x]).b[x], fit(v.outcome, [x, z]).b[z]
+    return roles | dict(zip(("crude", "link", "effect"), map(casting.rounded, slopes), strict=True))
+
+
+@template(**SLOPES, suits=_three_slopes)
+def bias_removed(
+    outcome: str, predictor: str, confounder: str, crude: float, link: float, effect: float
+) -> Question:
+    """The adjusted slope, from the crude one and the confounder's two links."""
+
+    def formula(s: Sample) -> float:
+        bias = the.product({"the confounder's slope": effect, "its link to the predictor": link})
+        bias = pick(bias, {DIVIDED.about("the link"): lambda: effect / link})
+        return the.difference(crude, bias, "the bias")
+
+    return Question(
+        formula,
+        given=f"The slope of `{outcome}` on `{predictor}` alone is {crude}. The slope of "
+        f"`{confounder}` on `{predictor}` is {link}. In the model of `{outcome}` with both "
+        f"predictors, `{confounder}` has the slope {effect}.",
+        ask=f"the slope of `{predictor}` in that model, from these three numbers",
+        solution=f"bias = {effect} * {link}\nanswer = {crude} - bias",
+        decimals=1,
+        in_units=True,
+        mistakes=[CRUDE(crude), BIAS_ITSELF(effect * link)],
+        hints=[
+            "Multiply the confounder's two links to get the bias.",
+            "The crude slope is the adjusted slope plus the bias.",
+        ],
+    )
+
+
+@template(**SLOPES, suits=_confounded)
+def omitted_bias(
+    outcome: str, predictor: str, confounder: str, controls: Names | None = None
+) -> Question:
+    """The bias in a slope from leaving a confounder out."""
+    held = _as_list(controls or [])
+
+    def formula(s: Sample) -> float:
+        before, after = (_slope(s, outcome, predictor, x) for x in (held, [*held, confounder]))
+        return the.difference(before, after, "the adjusted slope")
+
+    return Question(
+        formula,
+        given=f"A model predicts `{outcome}` from `{predictor}`{holding(held)}. It leaves out "
+        f"`{confounder}`.",
+        ask=f"the slope of `{predictor}` in this model, minus its slope once `{confounder}` is "
+        "added",
+        solution=code(
+            _two_slopes(outcome, predictor, held, [*held, confounder]), "answer = before - after"
+        ),
+        decimals=1,
+        in_units=True,
+        mistakes=[ADJUSTED_ITSELF(lambda s: _slope(s, outcome, predictor, [*held, confounder]))],
+        hints=[f"Fit two models that differ only in `{confounder}`, and take one slope from each."],
+    )
+
+
+@template(**SLOPES | {"section": "How large is the change?"}, suits=_confounded)
+def slope_change(outcome: str, predictor: str, confounder: str | list[str]) -> Question:
+    """The change in a slope on adjusting, as a percentage of the crude slope."""
+    held = _as_list(confounder)
+
+    def formula(s: Sample) -> float:
+        crude, adjusted = (_slope(s, outcome, predictor, terms) for terms in ([], held))
+        change = the.difference(adjusted, crude, "the crude slope")
+        others = {
+            BASE_IS_ADJUSTED: [lambda by=by: by * change / adjusted for by in (100, -100)],
+            IN_UNITS: [change, -change],
+        }
+        return pick(100 * change / crude, others)
+
+    def share_left(s: Sample) -> float:
+        return 100 + formula(s)
+
+    return Question(
+        formula,
+        given=f"Take the crude slope of `{outcome}` on `{predictor}`, then adjust it for "
+        f"{named(held)}.",
+        ask="the adjusted slope minus the crude one, as a percentage of the crude one",
+        solution=code(
+            _two_slopes(outcome, predictor, [], held), "answer = 100 * (after - before) / before"
+        ),
+        decimals=1,
+        mistakes=[SHARE_LEFT(share_left)],
+        hints=[
+            f"Fit two models, and take the slope of `{predictor}` from each.",
+            "Subtract the crude slope from the adjusted one before you divide.",
+        ],
+    )
+
+
+@template(**SLOPES, suits=_confounded)
+def adjusted_interval(outcome: str, predictor: str, confounder: str | list[str]) -> Question:
+    """The interval of a slope that is adjusted for its confounders."""
+    terms = [predictor, *_as_list(confounder)]
+
+    def formula(s: Sample) -> tuple[float, float]:
+        fit = the.model(s, outcome, terms)
+        b, se = the.coefficient(fit, predictor), the.standard_error(fit, predictor)
+        return the.interval(b, se, the.df_of(fit))
+
+    return Question(
+        formula,
+        given=f"How large could the slope of `{outcome}` on `{predictor}` be, among cases with the "
+        f"same {named(terms[1:])}?",
+        ask="its 95% confidence interval",
+        then=AS_LIMITS,
+        solution=code(fitted(outcome, terms), f'answer = list(fit.conf_int().loc["{predictor}"])'),
+        decimals=2,
+        in_units=True,
+        hints=["A variable is held constant by putting it in the model.", "Use `.conf_int()`."],
+    )
+
+
+def _a_claim(v: Variables) -> Roles:
+    x = casting.numbers(v)[0]
+    predictors = [x, *casting.controls(v, x)]
+    fit = v.sample.fit(v.outcome, predictors)
+    claimed = casting.rounded(fit.b[x] + v.random.choice([-2.5, -1.5, 1.5, 2.5]) * fit.se[x], 2)
+    return {"outcome": v.outcome, "predictors": predictors, "term": x, "value": claimed}
+
+
+@template(
+    idea="testing a claimed slope",
+    unit="12",
+    section="Testing a slope against a value",
+    suits=_a_claim,
+)
+def t_against_value(outcome: str, predictors: Names, term: str, value: float) -> Question:
+    """The t that tests a slope against a value other than zero."""
+    return inference.slope_t.write(outcome, predictors, term, value)

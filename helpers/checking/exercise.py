@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from helpers.checking.answers import Answer, Blank, Unusable, capture, kind_of
+from helpers.checking.answers import About, Answer, Blank, Unusable, capture, kind_of
 from helpers.checking.answers.table import layout
 from helpers.checking.form import Form
 from helpers.checking.judging import Key, MistakenValue
@@ -234,7 +234,7 @@ class Exercise:
             arguments = self.inputs[entry or 0]
             return value(*(np.array(a) if isinstance(a, list | tuple) else a for a in arguments))
         if entry is None:
-            return value
+            return value.value if isinstance(value, About) else value
         if hasattr(value, "params") and not isinstance(value, pd.Series | pd.DataFrame):
             return value.params[entry] if entry in value.params else getattr(value, entry)
         return value.loc[entry] if isinstance(value, pd.DataFrame) else value[entry]

@@ -1,12 +1,11 @@
 """Power against sample size, and what unreliable measures do to it."""
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from helpers import formulas, plots
 from helpers.notebook.explore._panel import Explorer, slider
 
-SIZES = np.arange(10, 601, 10)
+SIZES = range(10, 601, 10)
 
 
 def power_and_reliability() -> Explorer:

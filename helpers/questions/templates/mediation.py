@@ -1,9 +1,11 @@
 """Unit 20: direct and indirect effects, and the bootstrap."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from helpers.checking import AnyOf
 from helpers.checking.answers import About
@@ -59,6 +61,20 @@ def _a_chain(v: Variables) -> Roles:
     return {"outcome": v.outcome, "x": x, "mediator": middle[0], "covariates": covariates}
 
 
+@lru_cache(maxsize=16)
+def _bootstrap(values: bytes, rows: int) -> tuple[float, float, float]:
+    """`values` holds the outcome, x, the mediator and the covariates. Questions share the run."""
+    from helpers.formulas.indirect import mediation
+
+    table = pd.DataFrame(np.frombuffer(values).reshape(rows, -1)).add_prefix("v")
+    y, x, mediator, *rest = map(str, table)
+    found = mediation(
+        table, x=x, mediator=mediator, y=y, covariates=rest, resamples=RESAMPLES_FOR_THE_KEY, seed=0
+    )
+    both = found.mc_error * np.sqrt(1 + RESAMPLES_FOR_THE_KEY / RESAMPLES)
+    return found.ci_low, found.ci_high, MONTE_CARLO_ERRORS * both
+
+
 class _Chain:
     """x → mediator → outcome, with the words and the code that every question about it shares."""
 
@@ -104,22 +120,8 @@ class _Chain:
 
     def limits(self, s: Sample) -> tuple[float, float, float]:
         """The ends of the percentile interval, and how far a student's may be from them."""
-
-        def resample() -> tuple[float, float, float]:
-            from helpers.formulas.indirect import mediation
-
-            roles = {"x": self.x, "mediator": self.mediator, "y": self.outcome}
-            found = mediation(
-                s.frame,
-                **roles,
-                covariates=self.covariates,
-                resamples=RESAMPLES_FOR_THE_KEY,
-                seed=0,
-            )
-            both = found.mc_error * np.sqrt(1 + RESAMPLES_FOR_THE_KEY / RESAMPLES)
-            return found.ci_low, found.ci_high, MONTE_CARLO_ERRORS * both
-
-        return s.remembered(("bootstrap", self.outcome, *self.second), resample)
+        fit = s.fit(self.outcome, self.second)
+        return _bootstrap(np.column_stack([fit.endog, fit.exog[:, 1:]]).tobytes(), s.n)
 
     @property
     def bootstrap_code(self) -> str:

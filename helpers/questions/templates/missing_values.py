@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from helpers.checking.answers import About
+from helpers.checking.ties import Conventions
 from helpers.questions import Question, Sample, Slip, Variables, pick, step, template
 from helpers.questions import ingredients as the
 from helpers.questions.question import named
@@ -152,22 +154,34 @@ def _one_incomplete(v: Variables) -> Roles:
     return roles | {"term": v.slopes[0], "incomplete": incomplete[0]}
 
 
+def _with_normal_draws(s: Sample, incomplete: str, known: Names) -> list[pd.DataFrame]:
+    """Copies in which a gap gets its prediction plus normal error, from uncertain slopes."""
+    guess, rng = complete(s, [incomplete]).fit(incomplete, known), np.random.default_rng(0)
+    frame, design = s.frame[[incomplete, *known]], np.column_stack([np.ones(s.n), s.frame[known]])
+    slopes = rng.multivariate_normal(guess.estimates, guess.cov, IMPUTATIONS_FOR_THE_KEY)
+    drawn = slopes @ design.T + rng.normal(0, guess.sigma, (len(slopes), s.n))
+    return [frame.fillna({incomplete: pd.Series(values, frame.index)}) for values in drawn]
+
+
 @template(**IMPUTING, suits=_one_incomplete)
 def imputed_slope(outcome: str, predictors: Names, term: str, incomplete: str) -> Question:
     """A slope pooled over imputed copies of the data."""
     columns = [outcome, *predictors]
     known = [name for name in columns if name != incomplete]
 
-    def pooled(s: Sample) -> About:
+    def pooled(copies: list[pd.DataFrame]) -> About:
+        slopes = [Sample(copy).fit(outcome, predictors).b[term] for copy in copies]
+        both = np.std(slopes, ddof=1) * np.sqrt(1 / IMPUTATIONS + 1 / len(copies))
+        return About(float(np.mean(slopes)), MONTE_CARLO_ERRORS * both)
+
+    def by_either_method(s: Sample) -> Conventions:
         from helpers.formulas.imputation import impute
 
-        copies = impute(s.frame[columns], IMPUTATIONS_FOR_THE_KEY, seed=0)
-        slopes = [Sample(copy).fit(outcome, predictors).b[term] for copy in copies]
-        both = np.std(slopes, ddof=1) * np.sqrt(1 / IMPUTATIONS + 1 / IMPUTATIONS_FOR_THE_KEY)
-        return About(np.mean(slopes), MONTE_CARLO_ERRORS * both)
+        matched = impute(s.frame[columns], IMPUTATIONS_FOR_THE_KEY, seed=0)
+        return Conventions(pooled(matched), pooled(_with_normal_draws(s, incomplete, known)))
 
     return Question(
-        lambda s: s.remembered(("imputed", term, *columns), lambda: pooled(s)),
+        lambda s: s.remembered(("imputed", term, *columns), lambda: by_either_method(s)),
         given=f"A model predicts `{outcome}` from {named(predictors)}. Fill the gaps in "
         f"`{incomplete}` from the model's other columns. Make {IMPUTATIONS} imputed copies, "
         "and fit the model to each.",

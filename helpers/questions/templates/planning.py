@@ -10,6 +10,7 @@ from helpers.checking import AnyOf
 from helpers.checking.ties import Conventions
 from helpers.questions import Question, Sample, Slip, Variables, pick, step, template
 from helpers.questions import ingredients as the
+from helpers.questions.ingredients.fits import ADJUSTED_FOR_R2
 from helpers.questions.question import named
 from helpers.questions.sample import formula_of
 from helpers.questions.template import Names, Roles
@@ -86,7 +87,9 @@ def _effect_size(full: Any, reduced: Any) -> float:
 
 
 def _f2(s: Sample, outcome: str, keep: Names, add: Names) -> float:
-    return _effect_size(the.r2(s.fit(outcome, [*keep, *add])), the.r2(s.fit(outcome, keep)))
+    fits = s.fit(outcome, [*keep, *add]), s.fit(outcome, keep)
+    both = pick([f.rsquared for f in fits], {ADJUSTED_FOR_R2: tuple(f.rsquared_adj for f in fits)})
+    return _effect_size(*(step(r2, "r2") for r2 in both))
 
 
 def _power(f2: float, n: int, k: int, tested: int, alpha: float) -> Conventions:
@@ -101,7 +104,7 @@ def _power(f2: float, n: int, k: int, tested: int, alpha: float) -> Conventions:
 def _cases(f2: float, k: int, tested: int, target: float, alpha: float) -> Conventions:
     from helpers.formulas.planning import sample_size
 
-    design = {"k": k, "tested": tested, "target": target, "alpha": alpha}
+    design: dict[str, Any] = {"k": k, "tested": tested, "target": target, "alpha": alpha}
     return Conventions(*dict.fromkeys(sample_size(f2, **design, convention=c) for c in CONVENTIONS))
 
 
@@ -109,7 +112,7 @@ def _cases_mistakes(r2s: Any, k: int, tested: int, target: float, alpha: float) 
     """`r2s` gives the full and the reduced R² of a sample. A count has no slips of its own."""
 
     def cases(effect: Any = _effect_size, shift: int = 0, **changed: Any) -> Any:
-        design = {"k": k, "tested": tested, "target": target, "alpha": alpha} | changed
+        design: Any = {"k": k, "tested": tested, "target": target, "alpha": alpha} | changed
         return lambda s: AnyOf(*(n + shift for n in _cases(effect(*r2s(s)), **design).values))
 
     return [
@@ -284,8 +287,8 @@ def cronbach_alpha(items: Names, reverse: Sequence[str] = ()) -> Question:
     k, reverse = len(items), [reverse] if isinstance(reverse, str) else reverse
 
     def formula(s: Sample) -> float:
-        signs = [-1 if name in reverse else 1 for name in items]
-        signs = pick(np.array(signs), {NOT_REVERSED.about(named(reverse)): np.ones(k)})
+        signs = np.array([-1 if name in reverse else 1 for name in items])
+        signs = pick(signs, {NOT_REVERSED.about(named(reverse)): np.ones(k)})
         answers = s.frame[list(items)].to_numpy(float)
         ends = np.nanmin(answers) + np.nanmax(answers)
         answers = np.where(signs < 0, ends - answers, answers)

@@ -91,7 +91,7 @@ def _se(fit: Fit, cov: np.ndarray, term: str) -> float:
 def _block_f(fit: Fit, cov: np.ndarray, add: Names) -> float:
     def wald(names: Any) -> float:
         at = [fit.exog_names.index(name) for name in names]
-        return fit.estimates[at] @ np.linalg.solve(cov[np.ix_(at, at)], fit.estimates[at])
+        return float(fit.estimates[at] @ np.linalg.solve(cov[np.ix_(at, at)], fit.estimates[at]))
 
     others = {CHI2_FOR_F: wald(add), ALL_SLOPES: wald(fit.exog_names[1:]) / fit.df_model}
     return step(pick(wald(add) / len(add), others), "f")

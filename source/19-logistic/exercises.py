@@ -28,7 +28,9 @@ PART_A = [
         documented=independent("5.1431", by="R"),
     ),
     questions.probability_function("probability"),
-    questions.odds_ratio_meaning("meaning", outcome="death", term="exposed"),
+    questions.odds_ratio_meaning(
+        "meaning", outcome="death", term="smokeintensity", ratio=1.2, order=3
+    ),
 ]
 
 GROUPS = {"outcome": "unem78", "group": "train"}

@@ -34,7 +34,7 @@ ON_DESIGN = [
         reverse=["lonely3"],
         documented=independent("0.72970", by="R"),
     ),
-    questions.why_adjust_in_a_trial("why_baseline"),
+    questions.why_adjust_in_a_trial("why_baseline", order=1),
 ]
 
 PARENTS = {"outcome": "read12", "keep": ["lfaminc", "female"], "add": ["motheduc", "fatheduc"]}

@@ -4,12 +4,10 @@ from helpers import questions
 from helpers.checking import (
     Assignment,
     Essay,
-    Exercise,
     Explain,
     Reproduce,
     RubricItem,
     YourData,
-    fit,
 )
 from helpers.ledger import independent
 
@@ -47,13 +45,7 @@ SE_CLUSTERED = questions.clustered_se("se_clustered", **SIZE, decimals=3, points
 P_CLUSTERED = questions.clustered_p("p_clustered", **SIZE, follows=SE_CLUSTERED, points=2)
 
 PART_B = [
-    Exercise(
-        "se_ordinary",
-        lambda d: fit("math4 ~ lunch + lenroll + lstaff", d).bse["lenroll"],
-        decimals=3,
-        points=2,
-        hints=["Look at `.bse`."],
-    ),
+    questions.slope_se("se_ordinary", **MATHS, term="lenroll", decimals=3, points=2),
     SE_CLUSTERED,
     P_CLUSTERED,
     questions.holds_with_clusters("size_matters", **SIZE, follows=P_CLUSTERED, points=2),

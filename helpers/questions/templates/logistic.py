@@ -8,6 +8,7 @@ from helpers.checking import AnyOf, decide
 from helpers.errors import UserError
 from helpers.questions import Question, Sample, Slip, Variables, pick, step, template
 from helpers.questions import ingredients as the
+from helpers.questions.choices import an_order, lettered
 from helpers.questions.ingredients import odds
 from helpers.questions.question import named
 from helpers.questions.sample import formula_of
@@ -50,14 +51,16 @@ WALD = Slip(
     "This is Wald's statistic, from the standard errors. Compare the two log-likelihoods.",
     0.5,
 )
-MISREAD = {
-    "a": Slip(
-        "odds_read_as_probability",
-        "An odds ratio multiplies the odds. It does not multiply the probability by that much.",
-    ),
-    "c": Slip("ratio_read_as_difference", "An odds ratio multiplies. It is not added to anything."),
-    "d": Slip("ratio_read_as_odds", "The ratio compares two odds. It is not the odds of anyone."),
-}
+READ_AS_PROBABILITY = Slip(
+    "odds_read_as_probability",
+    "An odds ratio multiplies the odds. It does not multiply the probability by that much.",
+)
+READ_AS_DIFFERENCE = Slip(
+    "ratio_read_as_difference", "An odds ratio multiplies. It is not added to anything."
+)
+READ_AS_ODDS = Slip(
+    "ratio_read_as_odds", "The ratio compares two odds. It is not the odds of anyone."
+)
 
 
 def _model(v: Variables) -> Roles:
@@ -193,6 +196,7 @@ def logit_coefficients(outcome: str, predictors: Names) -> Question:
         solution=_fitted(outcome, predictors) + "answer = fit.params",
         decimals=4,
         in_units=True,
+        costly=True,
         hints=["`smf.logit` takes a formula and the data, as `smf.ols` does."],
     )
 
@@ -214,6 +218,7 @@ def odds_ratio(outcome: str, predictors: Names, term: str, rise: float = 1) -> Q
         solution=_fitted(outcome, predictors) + f'answer = np.exp({rise} * fit.params["{term}"])',
         decimals=3,
         within=(0, None),
+        costly=True,
         hints=[
             "A slope is the change in the log of the odds for one unit.",
             "Find the change in the log of the odds for the whole rise. Then use `np.exp`.",
@@ -241,27 +246,29 @@ def odds_ratio_interval(outcome: str, predictors: Names, term: str) -> Question:
         then="Use the interval that statsmodels gives (Wald's).",
         solution=_fitted(outcome, predictors) + f'answer = np.exp(fit.conf_int().loc["{term}"])',
         decimals=3,
+        costly=True,
         hints=["`conf_int()` gives limits for the slope. What turns a slope into an odds ratio?"],
     )
 
 
-@template(**ODDS_RATIO, suits=lambda v: {"outcome": v.outcome, "term": _term(v)["term"]})
-def odds_ratio_meaning(outcome: str, term: str, ratio: float = 1.5) -> Question:
+def _a_ratio(v: Variables) -> Roles:
+    roles = {"outcome": v.outcome, "term": _term(v)["term"]}
+    return roles | {"ratio": v.random.choice([1.2, 1.5, 1.8, 2.5]), "order": an_order(v)}
+
+
+@template(**ODDS_RATIO, suits=_a_ratio)
+def odds_ratio_meaning(outcome: str, term: str, ratio: float = 1.5, order: int = 0) -> Question:
     """Say what an odds ratio means."""
-    return Question(
-        lambda s: "b",
-        given=(
-            f"Suppose that a model of `{outcome}` gave `{term}` an odds ratio of {ratio}. What "
-            f"goes with a rise of 1 in `{term}`?\n\n"
-            f"- `a`: The probability is {ratio} times as large.\n"
-            f"- `b`: The odds are {ratio} times as large.\n"
-            f"- `c`: The odds are larger by {ratio}.\n"
-            f"- `d`: The odds become {ratio} to 1.\n\n"
-        ),
-        ask="the letter of the right sentence, in quotes",
-        solution='answer = "b"',
-        options=list("abcd"),
-        mistakes=[slip(letter) for letter, slip in MISREAD.items()],
+    return lettered(
+        f"Suppose that a model of `{outcome}` gave `{term}` an odds ratio of {ratio}. What "
+        f"happens when `{term}` is higher by 1?",
+        f"The odds are {ratio} times as large.",
+        {
+            f"The probability is {ratio} times as large.": READ_AS_PROBABILITY,
+            f"The odds are larger by {ratio}.": READ_AS_DIFFERENCE,
+            f"The odds become {ratio} to 1.": READ_AS_ODDS,
+        },
+        order=order,
         hints=["An odds ratio is one odds divided by another."],
     )
 
@@ -291,6 +298,7 @@ def predicted_probability(outcome: str, at: dict[str, float]) -> Question:
                 lambda s: s.fit(outcome, list(at)).estimates @ np.array([1, *at.values()])
             )
         ],
+        costly=True,
         hints=[
             "The intercept plus each slope times its value gives the logit.",
             "`np.exp` turns the logit into odds, and odds / (1 + odds) is the probability.",
@@ -351,6 +359,7 @@ def likelihood_ratio(outcome: str, keep: Names, add: Names) -> Question:
             WALD(lambda s: odds.fit(s, outcome, everything).wald(add)),
             odds.STRAIGHT_LINE(straight_line),
         ],
+        costly=True,
         hints=["Fit both models. `.llf` is a model's log-likelihood; χ² is twice the gain in it."],
     )
 
@@ -366,5 +375,6 @@ def logit_block_helps(outcome: str, keep: Names, add: Names) -> Question:
         '`"no"` if not',
         solution=_two_models(outcome, keep, add) + f'answer = "yes" if {p} < 0.05 else "no"',
         options=["yes", "no"],
+        costly=True,
         hints=["The degrees of freedom of χ² are the number of slopes that were added."],
     )

@@ -13,7 +13,7 @@ from helpers.questions import Question, Sample, Slip, Variables, pick, step, tem
 from helpers.questions import ingredients as the
 from helpers.questions.question import named
 from helpers.questions.sample import formula_of
-from helpers.questions.template import Roles
+from helpers.questions.template import Roles, Topic
 
 RESAMPLES = 5000
 RESAMPLES_FOR_THE_KEY = 20_000
@@ -139,8 +139,8 @@ class _Chain:
             """
 
 
-PATHS: dict[str, Any] = {"idea": "indirect effect", "unit": "20", "section": "Three regressions"}
-BOOTSTRAP: dict[str, Any] = {"idea": "bootstrap", "unit": "20", "section": "The bootstrap"}
+PATHS: Topic = {"idea": "indirect effect", "unit": "20", "section": "Three regressions"}
+BOOTSTRAP: Topic = {"idea": "bootstrap", "unit": "20", "section": "The bootstrap"}
 
 
 @template(**PATHS, suits=_a_chain)
@@ -257,6 +257,7 @@ def bootstrap_lower_limit(
         ask="the lower limit of the 95% percentile bootstrap interval of the indirect effect",
         then=f"Use {RESAMPLES:,} resamples and any seed. The check allows for chance differences.",
         solution=chain.bootstrap_code + "answer = low",
+        costly=True,
         decimals=3,
         in_units=True,
         mistakes=[
@@ -289,6 +290,7 @@ def indirect_supported(
         '`"no"` if not',
         then="If a limit is so near 0 that the seed decides, both answers count as right.",
         solution=chain.bootstrap_code + 'answer = "no" if low < 0 < high else "yes"',
+        costly=True,
         options=["yes", "no"],
         hints=["Is 0 inside the interval? The test of the total effect does not matter here."],
     )

@@ -12,7 +12,7 @@ from helpers.questions import Question, Sample, Slip, Variables, pick, step, tem
 from helpers.questions import ingredients as the
 from helpers.questions.question import named
 from helpers.questions.sample import formula_of
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Names, Roles, Topic
 
 IMPUTATIONS = 20
 IMPUTATIONS_FOR_THE_KEY = 60
@@ -65,8 +65,8 @@ def complete(s: Sample, columns: Names) -> Sample:
     return s.remembered(("complete", *columns), lambda: Sample(s.frame.dropna(subset=columns)))
 
 
-GAPS: dict[str, Any] = {"idea": "missing values", "unit": "22", "section": "Missing values"}
-IMPUTING: dict[str, Any] = {
+GAPS: Topic = {"idea": "missing values", "unit": "22", "section": "Missing values"}
+IMPUTING: Topic = {
     "idea": "multiple imputation",
     "unit": "22",
     "section": "Multiple imputation",
@@ -199,6 +199,7 @@ def imputed_slope(outcome: str, predictors: Names, term: str, incomplete: str) -
                 slopes.append(fit.params["{term}"])
             answer = np.mean(slopes)
         """,
+        costly=True,
         decimals=3,
         in_units=True,
         mistakes=[

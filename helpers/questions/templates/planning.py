@@ -10,10 +10,11 @@ from helpers.checking import AnyOf
 from helpers.checking.ties import Conventions
 from helpers.questions import Question, Sample, Slip, Variables, pick, step, template
 from helpers.questions import ingredients as the
+from helpers.questions.choices import an_order, lettered
 from helpers.questions.ingredients.fits import ADJUSTED_FOR_R2
 from helpers.questions.question import named
 from helpers.questions.sample import formula_of
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Names, Roles, Topic
 
 SMALLEST_EFFECT = 0.005
 CONVENTIONS = ("gpower", "pwr")
@@ -154,9 +155,9 @@ def _search_code(k: int, tested: int, target: float, alpha: float) -> str:
     return _power_code(k, tested, alpha) + search
 
 
-POWER: dict[str, Any] = {"idea": "power", "unit": "21", "section": "Power"}
-SIZE: dict[str, Any] = {"idea": "sample size", "unit": "21", "section": "How many people?"}
-RELIABILITY: dict[str, Any] = {
+POWER: Topic = {"idea": "power", "unit": "21", "section": "Power"}
+SIZE: Topic = {"idea": "sample size", "unit": "21", "section": "How many people?"}
+RELIABILITY: Topic = {
     "idea": "reliability",
     "unit": "21",
     "section": "How reliable is a scale?",
@@ -194,6 +195,7 @@ def block_power(outcome: str, keep: Names, add: Names, n: int, alpha: float = 0.
         + f"answer = power({n})",
         decimals=3,
         within=(0, 1),
+        costly=True,
         hints=[
             SIZE_HINTS[0],
             SIZE_HINTS[1].replace("sample_size` takes f²", "power` takes f², `n`"),
@@ -222,6 +224,7 @@ def cases_needed(outcome: str, keep: Names, add: Names, target: float = 0.8) -> 
         solution=_f2_code(outcome, keep, add) + _search_code(k, tested, target, 0.05),
         decimals=0,
         mistakes=_cases_mistakes(r2s, k, tested, target, 0.05),
+        costly=True,
         hints=SIZE_HINTS,
     )
 
@@ -264,6 +267,7 @@ def enough_cases(outcome: str, keep: Names, add: Names, n: int) -> Question:
         + _power_code(k, tested, 0.05)
         + f'answer = "yes" if power({n}) >= 0.8 else "no"',
         options=["yes", "no"],
+        costly=True,
         hints=["Find the power with that many cases, or the number of cases that you need."],
     )
 
@@ -346,25 +350,29 @@ def corrected_correlation(x: str, y: str, reliabilities: tuple[float, float]) ->
     )
 
 
-@template(idea="randomising", unit="21", section="What randomising buys")
-def why_adjust_in_a_trial() -> Question:
+@template(
+    idea="randomising",
+    unit="21",
+    section="What randomising buys",
+    suits=lambda v: {"order": an_order(v)},
+)
+def why_adjust_in_a_trial(order: int = 0) -> Question:
     """Say what a baseline covariate does in a randomised trial."""
-    wrong = {
-        "a": Slip("trial_needs_adjusting", "Chance formed the groups, so there is no confounding."),
-        "c": Slip("adjusting_grows_effect", "On average, the estimate is the same either way."),
-        "d": Slip("adjusting_generalises", "Who the results apply to depends on who took part."),
-    }
-    return Question(
-        lambda s: "b",
-        given="A randomised trial measures its outcome before and after the treatment. Why put "
-        "the score from before into the regression?\n\n"
-        "- `a`: Without it, the effect of the treatment is confounded.\n"
-        "- `b`: It makes the residuals smaller, and so raises the power.\n"
-        "- `c`: It makes the estimated effect larger.\n"
-        "- `d`: It makes the results apply to other populations.\n\n",
-        ask="the letter of the right sentence, in quotes",
-        solution='answer = "b"',
-        options=list("abcd"),
-        mistakes=[slip(letter) for letter, slip in wrong.items()],
+    return lettered(
+        "A randomised trial measures its outcome before and after the treatment. Why put the "
+        "score from before into the regression?",
+        "It makes the residuals smaller, and so raises the power.",
+        {
+            "Without it, the effect of the treatment is confounded.": Slip(
+                "trial_needs_adjusting", "Chance formed the groups, so there is no confounding."
+            ),
+            "It makes the estimated effect larger.": Slip(
+                "adjusting_grows_effect", "On average, the estimate is the same either way."
+            ),
+            "It makes the results apply to other populations.": Slip(
+                "adjusting_generalises", "Who the results apply to depends on who took part."
+            ),
+        },
+        order=order,
         hints=["Randomising has already dealt with bias. What else makes a study better?"],
     )

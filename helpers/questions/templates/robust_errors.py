@@ -10,7 +10,7 @@ from helpers.questions import Fit, Question, Sample, Slip, Variables, pick, step
 from helpers.questions import ingredients as the
 from helpers.questions.question import named
 from helpers.questions.sample import formula_of
-from helpers.questions.template import Names, Roles
+from helpers.questions.template import Names, Roles, Topic
 from helpers.questions.templates.missing_values import complete
 
 FEWEST_CLUSTERS = 20
@@ -144,7 +144,7 @@ def _clustered_p(s: Sample, outcome: str, predictors: Names, term: str, cluster:
     return the.t_tails(t, pick(count - 1, {Z_FOR_T: np.inf, ROWS_FOR_CLUSTERS: fit.df_resid}))
 
 
-CLUSTERS: dict[str, Any] = {
+CLUSTERS: Topic = {
     "idea": "clustered errors",
     "unit": "22",
     "section": "Cases that come in clusters",

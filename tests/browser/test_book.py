@@ -19,15 +19,21 @@ def test_the_book_can_be_read_and_searched_offline(page, tmp_path):
     page.on("pageerror", lambda error: faults.append(error))
 
     page.goto((tmp_path / "book" / "index.html").as_uri())
-    page.locator(".sidebar-search").fill("heteroscedasticity")
+    page.locator(".sidebar-search").fill("test a block of predictors")
     with page.expect_navigation():
         page.keyboard.press("Enter")
+    best = page.locator("#search-results li").first
+    expect(best).to_contain_text("A block of m predictors is added together.")
     with page.expect_navigation():
-        page.locator("#search-results").get_by_role("link", name="1. Lines").click()
+        best.get_by_role("link", name="1. Lines › Testing a block").click()
+    assert page.url.endswith("01-lines.html#testing-a-block")
 
     top, bottom = (part.bounding_box() for part in page.locator("mfrac > *").all())
     assert top["y"] + top["height"] <= bottom["y"]
     assert page.locator(".cell_output img").evaluate("image => image.naturalWidth") > 500
+    expect(page.get_by_text("6.79")).to_be_hidden()
+    page.get_by_text("Show a solution").click()
+    expect(page.get_by_text("6.79")).to_be_visible()
     with page.expect_navigation():
         page.locator(".sidebar-tree").get_by_role("link", name="formulas").click()
     expect(page.locator("article")).to_contain_text("partial_f(r2_reduced, r2_full")

@@ -1,6 +1,7 @@
 """The book, and the reference pages that it shares with JupyterLab."""
 
 import re
+import zipfile
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -24,9 +25,18 @@ from helpers import datasets, explore
 
 explore.order_of_entry(smf.ols("salary ~ time + pubs", datasets.load("profs")).fit())"""
 
+PREPARE = """
+from helpers.checking import Exercise
+from helpers.notebook.lesson import check, prepare
 
-def write_notebook(root, name, *cells):
-    path = root / "course" / f"{name}.ipynb"
+prepare(datasets.load("profs"), Exercise("mean", lambda data: data["time"].mean(), decimals=2))"""
+SOLUTION = (
+    "<details>\n<summary>Show a solution</summary>\n\n```python\nmean = 6.79\n```\n\n</details>"
+)
+
+
+def write_notebook(root, name, *cells, folder="course"):
+    path = root / folder / f"{name}.ipynb"
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(new_notebook(cells=list(cells)), path)
 
@@ -40,14 +50,25 @@ def write_small_course(root):
         "01-lines",
         new_markdown_cell(
             "# 1. Lines\n\nHeteroscedasticity spoils $b_1$.\n\n$$\n\\frac{S_{xy}}{S_{xx}}\n$$\n\n"
-            "Now do [the assignment](../release/01-lines/01-lines.ipynb)."
+            "Now do [the assignment](../release/01-lines/01-lines.ipynb), then [02](02-bends.ipynb)."
         ),
         new_code_cell("print(6 * 7 * 1001)"),
         new_code_cell(EXPLORER),
+        new_code_cell(PREPARE),
+        new_code_cell('print(3 * 11111)\nmean = ...\ncheck("mean", mean)'),
+        new_markdown_cell(SOLUTION),
+        new_markdown_cell("## Testing a block\n\nA block of $m$ predictors is added together."),
     )
+    write_notebook(root, "01-lines-sequel", new_markdown_cell("# More lines"))
+    write_notebook(root, "02-bends", new_markdown_cell("# 2. Bends"))
+    write_notebook(root, "03-groups", new_markdown_cell("# 3. Groups\n\nTests need predictors."))
     write_notebook(root, "replications/squid", new_markdown_cell("# Squid"))
-    (root / "source").mkdir()
-    (root / "source" / "exercises.py").write_text("secret_answer = 1")
+    for unit in ("01-lines", "02-bends", "03-groups"):
+        write_notebook(root, f"{unit}/{unit}", new_code_cell("secret_answer = 1"), folder="source")
+        task = new_markdown_cell(f"# Assignment\n\nSee [the lesson](../../course/{unit}.ipynb).")
+        write_notebook(root, f"{unit}/{unit}", task, new_code_cell("slope = ..."), folder="release")
+    (root / "release" / "01-lines" / "cases.csv").write_text("x\n1\n")
+    (root / "course.toml").write_text('[course]\nunits = ["03-groups", "01-lines"]\n')
 
 
 def refusal(root, out="book"):
@@ -67,40 +88,85 @@ def small(tmp_path):
     return tmp_path
 
 
-def test_the_book_holds_the_run_lessons_and_the_reference_but_no_solution(small):
-    done = regcourse("site", "book", cwd=small)
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    root = tmp_path_factory.mktemp("course")
+    write_small_course(root)
+    done = regcourse("site", "book", cwd=root)
     assert done.stderr.splitlines() == ["Running the lessons ..."]
-    pages = {path.stem: path.read_text("utf-8") for path in (small / "book").rglob("*.html")}
+    return root / "book"
+
+
+@pytest.fixture(scope="module")
+def pages(book):
+    return {
+        path.relative_to(book).with_suffix("").as_posix(): path.read_text("utf-8")
+        for path in book.rglob("*.html")
+    }
+
+
+def test_the_book_holds_the_run_lessons_and_the_reference_but_no_solution(pages):
     lesson = pages["01-lines"]
     assert "42042" in lesson and "<mfrac>" in lesson
-    assert "Now do the assignment." in lesson
     assert re.search(r'<img alt="(?!The figure that)[^"]+" src="_images/', lesson)
     for link in ("01-lines", "replications/squid", "helpers/formulas"):
         assert f'href="{link}.html"' in pages["index"]
-    assert all(f'id="helpers.formulas.{name}"' in pages["formulas"] for name in formulas.__all__)
-    assert all(f'explore.{name}"' in pages["notebook.explore"] for name in explore.__all__)
+    assert all(f'formulas.{name}"' in pages["helpers/formulas"] for name in formulas.__all__)
+    assert all(f'explore.{name}"' in pages["helpers/notebook.explore"] for name in explore.__all__)
     for page in pages.values():
         assert "secret_answer" not in page
         assert not re.search(r'<(script|img|link)[^>]*(src|href)="(https?:)?//', page)
 
 
+def test_an_exercise_shows_what_it_prints_and_a_folded_solution_but_no_verdict(pages):
+    lesson = pages["01-lines"]
+    assert "33333" in lesson and re.search(r"<details>.*6\.79.*</details>", lesson, re.DOTALL)
+    assert "Not answered" not in lesson and "prepare" not in lesson
+
+
+def test_the_book_has_the_listed_units_in_order_and_no_dead_link(book, pages):
+    lessons = re.findall(
+        r'toctree-l1"><a class="reference internal" href="(0.*?)\.', pages["index"]
+    )
+    assert lessons == ["03-groups", "01-lines", "01-lines-sequel"]
+    assert not any("02-bends" in name for name in pages)
+    assert "02 (not in this course)" in pages["01-lines"]
+    for name, page in pages.items():
+        for link in re.findall(r'(?:href|src)="(?!\w+:)([^"#?]+)', page):
+            assert ((book / name).parent / link).exists(), (name, link)
+
+
+def test_an_assignment_can_be_read_and_downloaded_with_its_files(book, pages):
+    assert 'href="assignments/01-lines.html"><span' in pages["01-lines"]
+    assignment = pages["assignments/01-lines"]
+    assert "slope" in assignment and 'href="../01-lines.html"><span' in assignment
+    link = re.search(r'href="\.\./([^"]*\.zip)"', assignment)[1]
+    with zipfile.ZipFile(book / link) as archive:
+        released = book.parent / "release"
+        assert {name: archive.read(name) for name in archive.namelist()} == {
+            name: (released / name).read_bytes()
+            for name in ("01-lines/01-lines.ipynb", "01-lines/cases.csv")
+        }
+
+
 def test_a_rebuild_drops_old_pages_keeps_other_files_and_names_what_is_amiss(small):
     book = small / "book"
     book.mkdir()
-    (book / ".regcourse-book").write_text("02-gone.html\n../source/exercises.py")
+    (book / ".regcourse-book").write_text("02-gone.html\n../course.toml")
     for name in ("02-gone.html", "CNAME"):
         (book / name).write_text("earlier")
     write_notebook(
         small,
         "01-lines",
-        new_markdown_cell("# 1. Lines\n\n$\\nosuch{x}$ and [more](02-gone.ipynb)"),
+        new_markdown_cell("# 1. Lines\n\n$\\nosuch{x}$"),
         new_code_cell("class DataUnavailable(Exception): ...\nraise DataUnavailable('Offline.')"),
     )
     warnings = "\n".join(build_book(small, book))
-    assert "cannot typeset \\nosuch{x}" in warnings and "02-gone.ipynb" in warnings
+    assert "cannot typeset \\nosuch{x}" in warnings
     assert "`01-lines.ipynb` is shown without outputs. Offline." in warnings
+    assert "was not run" in (book / "01-lines.html").read_text("utf-8")
     assert not (book / "02-gone.html").exists()
-    assert (book / "CNAME").exists() and (small / "source" / "exercises.py").exists()
+    assert (book / "CNAME").exists() and (small / "course.toml").exists()
 
 
 @pytest.mark.parametrize(

@@ -1,30 +1,28 @@
-"""Run the lessons, then hand them to Sphinx. Of a course folder, only `course/` is read."""
+"""Run the lessons, then hand them to Sphinx. The book holds only what students are handed."""
 
 import io
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
 
-from helpers import bundled
 from helpers.errors import UserError
-from helpers.junk import ignore_junk
 from helpers.teaching import storage
-from helpers.teaching.book import lessons
+from helpers.teaching.book import pages
 from helpers.teaching.book.reference import reference_pages
+from helpers.teaching.distribution.edition import edition
 from helpers.workspace.lab import START_PAGE
 
 CONTENTS = ".regcourse-book"  # lists the book's files, so that a rebuild removes only those
 START = Path(START_PAGE).name
 FRONT_NOTE = (
-    "```{note}\nThis book is the course for reading, with every cell already run. To run the "
-    "code, move the explorers and do the assignments, open the course in JupyterLab with "
-    "`regcourse lab`.\n```"
+    "This book is the course for reading. To run the code, check your answers to the exercises "
+    "and move the explorers, open the course in JupyterLab with `regcourse lab`."
 )
 SETTINGS = {
     "project": "Multiple regression",
@@ -34,17 +32,16 @@ SETTINGS = {
         "sphinx.ext.githubpages",
         "sphinx.ext.napoleon",
         "helpers.teaching.book.mathml",
+        "helpers.teaching.book.search",
     ],
     "root_doc": Path(START).stem,
     "html_title": "Multiple regression",
     "html_theme": "furo",
     "html_math_renderer": "mathml",
-    "html_static_path": ["_static"],
+    "html_static_path": [str(Path(__file__).with_name("theme"))],
     "html_css_files": ["book.css"],
     "html_copy_source": False,
     "html_show_copyright": False,
-    # A summary is fetched from the page found, which browsers forbid for a book opened from disk.
-    "html_show_search_summary": False,
     "nb_execution_mode": "off",
     "nb_merge_streams": True,
     "nb_render_image_options": {"alt": "The figure that the code above draws"},
@@ -66,34 +63,40 @@ def build_book(
         raise UserError(
             'The book needs Sphinx. Install it with `pip install ".[site]"` in the project.'
         )
-    folder = _lessons_of(root)
-    _require_room(out, folder)
+    _require_course(root)
+    _require_room(out, root / "course")
+    course = edition(root)
     with tempfile.TemporaryDirectory() as scratch:
-        pages, html = Path(scratch, "pages"), Path(scratch, "html")
-        shutil.copytree(folder, pages, ignore=ignore_junk, copy_function=shutil.copyfile)
-        paths, warnings = sorted(pages.rglob("*.ipynb")), list[str]()
-        notebooks = [lessons.read(path) for path in paths]
+        folder, html = Path(scratch, "pages"), Path(scratch, "html")
+        lessons = {}
+        for name, content in course.files.items():
+            path, is_notebook = folder / pages.place_of(name), name.endswith(".ipynb")
+            if name.startswith("course/"):
+                storage.write(path, content)
+                lessons |= {path: pages.read(name, content)} if is_notebook else {}
+            elif is_notebook:
+                pages.write_assignment(path, pages.read(name, content), course.files)
+        warnings = list(course.remarks)
         with ThreadPoolExecutor(os.cpu_count()) as threads:
-            for done, found in enumerate(threads.map(lessons.make_page, paths, notebooks), 1):
+            runs = threads.map(pages.write_lesson, lessons, lessons.values())
+            for done, found in enumerate(runs, 1):
                 warnings += found
-                on_progress(done, len(paths) + 1)
-        _add_navigation(pages, paths)
-        warnings += _run_sphinx(pages, html)
+                on_progress(done, len(lessons) + 1)
+        _add_navigation(folder, course.units)
+        warnings += _run_sphinx(folder, html)
         shutil.copyfile(html / f"{SETTINGS['root_doc']}.html", html / "index.html")
         _publish(html, out)
     return warnings
 
 
-def _lessons_of(root: Path) -> Path:
+def _require_course(root: Path) -> None:
     if not root.is_dir():
         raise UserError(f"There is no folder `{root}`.")
-    folder = (root if (root / "course").is_dir() else bundled.ROOT) / "course"
-    if not (folder / START).is_file():
+    if (root / "course").is_dir() and not (root / START_PAGE).is_file():
         raise UserError(
-            f"`{folder}` has no `{START}`, which is the book's front page. Restore it, or save a "
-            "notebook with a title under that name."
+            f"`{root / 'course'}` has no `{START}`, which is the book's front page. Restore it, "
+            "or save a notebook with a title under that name."
         )
-    return folder
 
 
 def _require_room(out: Path, folder: Path) -> None:
@@ -103,42 +106,53 @@ def _require_room(out: Path, folder: Path) -> None:
         raise UserError(f"`{out}` holds something other than the book. Name a new folder.")
 
 
-def _add_navigation(pages: Path, paths: list[Path]) -> None:
-    start, reference = pages / START, reference_pages()
-    names = [path.relative_to(pages).with_suffix("").as_posix() for path in paths if path != start]
+def _add_navigation(folder: Path, units: Sequence[str]) -> None:
+    start, reference = folder / START, reference_pages()
     for name, text in reference.items():
-        storage.write(pages / f"{name}.rst", text)
-    top = [name for name in names if "/" not in name]
-    sections = {
-        "Lessons": [name for name in top if name[0].isdigit()],
-        "Reference": [name for name in top if not name[0].isdigit()],
-        "Replications": [name for name in names if name not in top],
-        "The helpers package": list(reference),
+        storage.write(folder / f"{name}.rst", text)
+    paths = [path.relative_to(folder) for path in folder.rglob("*.ipynb") if path != start]
+    paths.sort(key=lambda path: (_place_in_course(path.stem, units), path.stem))
+    sections: dict[str, list[str]] = {
+        caption: [] for caption in ("Lessons", "Assignments", "Reference", "Replications")
     }
+    for path in paths:
+        sections[_section_of(path, units)].append(path.with_suffix("").as_posix())
+    sections["The helpers package"] = list(reference)
     notebook = nbformat.read(start, as_version=4)
-    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(FRONT_NOTE))
+    notebook.cells.insert(1, pages.note(FRONT_NOTE))
     for caption, entries in sections.items():
         tree = "\n".join(["```{toctree}", ":hidden:", f":caption: {caption}", *entries, "```"])
         notebook.cells += [nbformat.v4.new_markdown_cell(tree)] if entries else []
     nbformat.write(notebook, start)
 
 
-def _run_sphinx(pages: Path, html: Path) -> list[str]:
+def _place_in_course(page: str, units: Sequence[str]) -> int:
+    """A unit's sequel comes with the unit. A page of no unit, such as the primer, comes first."""
+    unit = page if page in units else page.removesuffix("-sequel")
+    return units.index(unit) if unit in units else -1
+
+
+def _section_of(path: Path, units: Sequence[str]) -> str:
+    if len(path.parts) > 1:
+        return "Assignments" if path.parts[0] == pages.ASSIGNMENTS else "Replications"
+    return "Lessons" if path.stem in units or path.stem[0].isdigit() else "Reference"
+
+
+def _run_sphinx(folder: Path, html: Path) -> list[str]:
     from sphinx.application import Sphinx
     from sphinx.util.console import nocolor
     from sphinx.util.docutils import docutils_namespace
 
-    storage.write(pages / "_static" / "book.css", Path(__file__).with_name("book.css").read_bytes())
     storage.write(
-        pages / "conf.py", "".join(f"{name} = {value!r}\n" for name, value in SETTINGS.items())
+        folder / "conf.py", "".join(f"{name} = {value!r}\n" for name, value in SETTINGS.items())
     )
     warnings = io.StringIO()
     nocolor()
     with docutils_namespace():
         Sphinx(
-            pages, pages, html, pages.parent / "trees", "html", status=None, warning=warnings
+            folder, folder, html, folder.parent / "trees", "html", status=None, warning=warnings
         ).build()
-    return warnings.getvalue().replace(f"{pages}{os.sep}", "").splitlines()
+    return warnings.getvalue().replace(f"{folder}{os.sep}", "").splitlines()
 
 
 def _publish(html: Path, out: Path) -> None:

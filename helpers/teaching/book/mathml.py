@@ -1,5 +1,6 @@
 """A Sphinx extension that sets maths as MathML, since MathJax would come from the network."""
 
+import re
 from typing import Any
 
 from docutils import nodes
@@ -11,7 +12,7 @@ from helpers.teaching.pages.rendering import maths
 def _typeset(node: nodes.Element, *, display: bool) -> str:
     markup = maths(node.astext(), {"display_mode": display})
     # An unknown command is not an error to the converter, which leaves it as text.
-    if not markup.startswith("<math") or "\\" in markup:
+    if not markup.startswith("<math") or "\\" in re.sub("<[^>]*>", "", markup):
         logging.getLogger(__name__).warning("cannot typeset %s", node.astext(), location=node)
     return markup
 

@@ -44,6 +44,14 @@ def test_a_mistake_is_named_then_corrected_and_an_explorer_answers(lab, tmp_path
     page.get_by_label("Order of entry").select_option(label="pubs, then cits, then time")
     expect(picture).not_to_have_attribute("src", first)
 
+    still = page.get_by_text("This is a still picture.")
+    expect(still).to_be_hidden()
+    lab.command("docmanager:save")
+    lab.command("kernelmenu:shutdown")
+    lab.open_notebook(f"course/{UNIT}.ipynb")
+    expect(still).to_be_visible()
+    expect(page.get_by_text("model not found")).to_be_hidden()
+
 
 def test_a_renamed_notebook_alone_knows_its_progress_after_a_restart(lab, tmp_path):
     (folder := tmp_path / "empty").mkdir()

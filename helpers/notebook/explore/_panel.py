@@ -1,24 +1,33 @@
 """What every explorer is: controls above a figure that is redrawn when they move."""
 
 import base64
-import gc
+import html
 import io
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import ipywidgets as widgets
+from IPython.display import display
 from matplotlib.figure import Figure
-
-# Redrawing makes garbage, and a full collection that walked through every loaded library would
-# stall a slider for longer than the drawing does.
-gc.freeze()
 
 DPI = 96
 WHOLE_LABEL = {"description_width": "initial"}
 
+# A widget dies with its kernel, so the first picture is also saved as an ordinary output. These
+# rules hide it beside a live widget, and hide JupyterLab's "model not found" for a dead one.
+# The last rule replaces the drop-down's black arrow, which a dark theme would swallow.
+STILL = """<style>
+body:has(.{name}) .{name}-still {{ display: none; }}
+.jp-OutputArea:has(.{name}-still) .jp-OutputArea-output.jupyter-widgets {{ display: none; }}
+.{name} .widget-dropdown > select {{ appearance: auto; background-image: none; }}
+</style>
+<div class="{name}-still"><img alt="{alt}" src="data:image/png;base64,{png}">
+<p>This is a still picture. To get the controls, run all the cells from the top of the lesson
+down to this one. (In JupyterLab, choose Run, then Run All Cells.)</p></div>"""
+
 
 class Explorer:
-    """Shows live controls in JupyterLab, and the first picture wherever widgets cannot run.
+    """Shows live controls while the kernel runs, and otherwise a still picture.
 
     `draw` gets an empty figure and the value of each control by name. `alt` describes the first
     picture for those who cannot see it.
@@ -48,9 +57,17 @@ class Explorer:
         figure.savefig(png, format="png", dpi=DPI, pil_kwargs={"compress_level": 1})
         self.image.value = png.getvalue()
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        still = {"image/png": base64.b64encode(self.image.value).decode(), "text/plain": self._alt}
-        return self._box._repr_mimebundle_(**options) | still, {"image/png": {"alt": self._alt}}
+    def _ipython_display_(self) -> None:
+        name = f"explorer-{self._box.model_id}"
+        png = base64.b64encode(self.image.value).decode()
+        still = {
+            "text/html": STILL.format(name=name, alt=html.escape(self._alt), png=png),
+            "image/png": png,
+            "text/plain": self._alt,
+        }
+        live = self._box.add_class(name)._repr_mimebundle_() | {"text/plain": ""}
+        display(live, raw=True)
+        display(still, raw=True, metadata={"image/png": {"alt": self._alt}})
 
 
 def slider(

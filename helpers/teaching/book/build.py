@@ -68,7 +68,7 @@ def build_book(
     course = edition(root)
     with tempfile.TemporaryDirectory() as scratch:
         folder, html = Path(scratch, "pages"), Path(scratch, "html")
-        lessons = {}
+        lessons: dict[Path, nbformat.NotebookNode] = {}
         for name, content in course.files.items():
             path, is_notebook = folder / pages.place_of(name), name.endswith(".ipynb")
             if name.startswith("course/"):

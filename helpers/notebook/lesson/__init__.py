@@ -2,6 +2,6 @@
 
 from helpers.notebook.lesson.exercises import check, hint, prepare
 from helpers.notebook.lesson.figures import describe
-from helpers.notebook.lesson.files import csv_file
+from helpers.notebook.lesson.files import csv_file, text_file
 
-__all__ = ["check", "csv_file", "describe", "hint", "prepare"]
+__all__ = ["check", "csv_file", "describe", "hint", "prepare", "text_file"]

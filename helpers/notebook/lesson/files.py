@@ -9,8 +9,13 @@ from helpers import datasets
 
 def csv_file(name: str) -> str:
     """Save a data set of the course as a temporary CSV file, and give the file's path."""
-    path = Path(_folder().name, f"{name}.csv")
-    datasets.load(name).to_csv(path, index=False)
+    return text_file(f"{name}.csv", datasets.load(name).to_csv(index=False))
+
+
+def text_file(name: str, text: str) -> str:
+    """Save text as a temporary file, and give the file's path."""
+    path = Path(_folder().name, name)
+    path.write_text(text, encoding="utf-8", newline="")
     return str(path)
 
 

@@ -208,6 +208,7 @@ def session(tmp_path, monkeypatch):
     data = pd.DataFrame(rng.uniform(1, 9, (48, 3)), columns=["x", "z", "w"])
     data["y"] = 5 + data.x + data.z + rng.normal(size=48)
     data = data.assign(group=list("abc") * 16, other=list("uv") * 24)
+    data = data.assign(event=rng.integers(0, 2, 48), school=np.arange(48) // 4)
     monkeypatch.chdir(tmp_path)
     data.to_csv("data.csv", index=False)
 
@@ -231,7 +232,8 @@ def test_every_call_on_the_formula_sheet_runs(session):
 def test_every_python_call_and_formula_on_the_r_page_runs(session):
     cells = prose("r-to-python")
     names = session(cells["title"])
-    tables = "\n".join(cells[id] for id in ("data", "models", "comparing", "checking", "symbols"))
+    ids = ("data", "models", "comparing", "checking", "beyond", "symbols")
+    tables = "\n".join(cells[id] for id in ids)
     python = [row.split("|")[3] for row in tables.splitlines() if row.startswith("| ")]
     calls = re.findall("`(.*?)`", "\n".join(python))
     assert len(calls) > 60

@@ -135,6 +135,11 @@ class UnitTables:
             found[key] = found.get(key, Entered())._replace(comment=row["manual_comment"] or None)
         return found
 
+    def typed_points(self) -> list[tuple[Any, ...]]:
+        query = f"""SELECT x.id, x.manual_score, x.extra_credit FROM grade x {self.OF_THE_UNIT}
+            AND (x.manual_score IS NOT NULL OR x.extra_credit) ORDER BY x.id"""
+        return list(map(tuple, self.database.execute(query, [self._assignment["id"]])))
+
     def queued(self) -> set[tuple[str, str]]:
         return {(r["student"], r["place"]) for r in self._rows("grade") if r["needs_manual_grade"]}
 

@@ -136,6 +136,11 @@ class Decisions:
         if settlement:
             self._write(SETTLEMENTS, student, settlement.model_dump_json())
 
+    def digest(self) -> str:
+        """Changes with every decision on points, whether it is made here or in Formgrader."""
+        ours = (sorted(tuple(r.values()) for r in self._read(t)) for t in (MARKS, SETTLEMENTS))
+        return storage.digest(*ours, self.tables.typed_points())
+
     def remember_shown(
         self, outline: Outline, shown: Mapping[str, tuple[str, Mapping[str, str]]]
     ) -> None:

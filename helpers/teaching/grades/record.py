@@ -40,6 +40,7 @@ class StudentRecord(PlainData):
 
 class UnitRecord(PlainData):
     format: Literal[2] = 2
+    inputs: str = ""  # see `record_inputs`
     title: str = ""
     points: float = 0
     saved: bool = False  # whether the class was last graded from saved answers

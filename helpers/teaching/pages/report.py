@@ -11,6 +11,7 @@ from helpers.teaching.course import Course, shown_id
 from helpers.teaching.grades.student_grade import StudentGrade
 from helpers.teaching.outline import Outline
 from helpers.teaching.pages import class_statistics, templates
+from helpers.teaching.pages.similar import similar_work
 
 
 def write_report(course: Course, unit: Outline, grades: Sequence[StudentGrade]) -> Path:
@@ -34,6 +35,8 @@ def write_report(course: Course, unit: Outline, grades: Sequence[StudentGrade]) 
         mistakes=class_statistics.named_mistakes(unit, took_part),
         unnamed=class_statistics.unnamed_answers(unit, took_part),
         items=class_statistics.items(unit, took_part),
+        similar=similar_work(course, unit, grades),
+        by_student={row.student: row for row in grades},
         scores=scores,
         out_of=out_of,
         quartiles=np.quantile(scores, [0.25, 0.5, 0.75]).tolist() if scores else None,

@@ -30,6 +30,7 @@ from helpers.teaching.grades.student_grade import StudentGrade, by_person
 from helpers.teaching.lms.roster import Roster
 from helpers.teaching.outline import Outline
 from helpers.teaching.pipeline import upgrade
+from helpers.teaching.pipeline.freshness import record_inputs
 from helpers.teaching.pipeline.outputs import write_outputs
 from helpers.teaching.release.currency import current_outline
 from helpers.teaching.roster.class_list import ClassList, require_sound_terms
@@ -118,8 +119,8 @@ def grade(
 
         for student, stored in attempts.items():
             stored.show(results[student].attempt if student in results else stored.contents[0])
-        grades = _decide(course, outline, register, attempts, results, warn)
-        digest = write_outputs(course, outline, grades, before, warn)
+        grades, inputs = _decide(course, outline, register, attempts, results, warn)
+        digest = write_outputs(course, outline, grades, before, inputs, warn)
     if stopped:
         raise stopped
     saved = any(result.saved for result in results.values())
@@ -188,8 +189,11 @@ def _decide(
     attempts: Mapping[str, Attempts],
     results: Mapping[str, Result],
     warn: Warn,
-) -> list[StudentGrade]:
-    """Work out the grades, and show them in nbgrader's tables, in one transaction."""
+) -> tuple[list[StudentGrade], str]:
+    """Work out the grades, and show them in nbgrader's tables, in one transaction.
+
+    Also gives the digest of their inputs, or nothing if a submission is still to be graded.
+    """
     with open_gradebook(course.gradebook, outline.name) as tables:
         decisions = Decisions(tables)
         decisions.take_in_formgrader()
@@ -197,9 +201,10 @@ def _decide(
         class_list = ClassList(course, outline.name, register, uploads, tables.deadlines())
         grades = class_grades(outline, class_list, attempts, results, decisions)
         show_in_nbgrader(outline, grades, decisions)
+        inputs = record_inputs(course, outline.inputs, register, attempts, decisions)
     for entry in class_list.unclear:
         warn(f"{entry} That entry was not applied.")
-    return grades
+    return grades, inputs if all(s in results and not results[s].failed for s in attempts) else ""
 
 
 def _graded_elsewhere(

@@ -1,7 +1,8 @@
 """Write the pages, the grade file and the report, and remove what no longer belongs to a grade."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import count
+from pathlib import Path
 
 from helpers.teaching import storage
 from helpers.teaching.course import Course, shown_id
@@ -11,12 +12,15 @@ from helpers.teaching.outline import Outline
 from helpers.teaching.pages.feedback import write_feedback
 from helpers.teaching.pages.report import write_report
 
+TERM = "term"
+
 
 def write_outputs(
     course: Course,
     outline: Outline,
     grades: Sequence[StudentGrade],
     before: UnitRecord,
+    inputs: str,
     warn: Callable[[str], None],
 ) -> str:
     """Give the digest of all that an export would hold."""
@@ -32,8 +36,10 @@ def write_outputs(
             path.unlink()
             warn(f"`grades/{name}` was out of date, and was removed. Export again.")
 
-    table, earlier = _grade_file(outline, people), _keep_if_edited(course, unit, before, warn)
+    table = _grade_file(outline, people)
+    earlier = _keep_if_edited(course.grades(unit), before.grade_file, unit, warn)
     record = UnitRecord(
+        inputs=inputs,
         title=outline.title,
         points=outline.points,
         saved=before.saved,
@@ -41,6 +47,8 @@ def write_outputs(
         grade_file=tuple(dict.fromkeys([*earlier, storage.files_digest({"": table})])),
         exports={name: held for name, held in before.exports.items() if held == exported},
     )
+    if record.students != before.students and _remove_term_files(course, warn):
+        warn(f"`grades/{TERM}.html` was out of date, and was removed. Run `regcourse term` again.")
     record.save(course, unit)
     storage.write(course.grades(unit), table)
     write_report(course, outline, grades)
@@ -59,15 +67,32 @@ def _grade_file(outline: Outline, people: Sequence[StudentGrade]) -> bytes:
     return storage.csv_bytes([header, *map(row, people)])
 
 
+def write_term_files(course: Course, page: str, table: bytes, warn: Callable[[str], None]) -> Path:
+    _remove_term_files(course, warn)
+    storage.write(course.records / f"{TERM}.digest", storage.files_digest({"": table}))
+    storage.write(course.grades(TERM), table)
+    storage.write(path := course.grades(TERM).with_suffix(".html"), page)
+    return path
+
+
+def _remove_term_files(course: Course, warn: Callable[[str], None]) -> bool:
+    table, digest = course.grades(TERM), course.records / f"{TERM}.digest"
+    if not digest.exists():
+        return False
+    _keep_if_edited(table, [digest.read_text(encoding="utf-8")], "UNIT", warn)
+    for path in (table, table.with_suffix(".html"), digest):
+        path.unlink(missing_ok=True)
+    return True
+
+
 def _keep_if_edited(
-    course: Course, unit: str, before: UnitRecord, warn: Callable[[str], None]
+    path: Path, as_written: Collection[str], unit: str, warn: Callable[[str], None]
 ) -> list[str]:
-    """Move the grade file aside if someone has typed in it. Otherwise give its digest."""
-    path = course.grades(unit)
+    """Move a grade file aside if someone has typed in it. Otherwise give its digest."""
     held = [storage.files_digest({"": path.read_bytes()})] if path.exists() else []
-    if not held or held[0] in before.grade_file:
+    if not held or held[0] in as_written:
         return held
-    names = (path.with_name(f"{unit}-edited-{number}.csv") for number in count(1))
+    names = (path.with_name(f"{path.stem}-edited-{number}.csv") for number in count(1))
     kept = path.rename(next(name for name in names if not name.exists()))
     warn(
         f"`grades/{path.name}` had been edited, but what is typed there does not count. Your "

@@ -1,0 +1,1 @@
+"""`regcourse term`: the class across all the graded units."""

@@ -18,7 +18,7 @@ FULL = smf.ols("salary ~ time + pubs + cits", PROFS).fit()
 REDUCED = smf.ols("salary ~ time", PROFS).fit()
 F, P, _ = FULL.compare_f_test(REDUCED)  # 7.65 and .001
 LOW, HIGH = FULL.conf_int().loc["time"]
-LOGIT = smf.logit("female ~ pubs", PROFS).fit(disp=0)
+LOGIT = smf.logit("senior ~ pubs", PROFS.assign(senior=(PROFS["time"] > 6) * 1)).fit(disp=0)
 RUBRIC = (
     RubricLine(
         name="test", text="Reports ΔR², F with both degrees of freedom (2, 58), and p.", points=1

@@ -1,7 +1,7 @@
 """Find texts that share unusual wording, and texts that hold the public solution.
 
 A text is compared by its runs of a few tokens. SciPy's sparse product counts the runs that each
-pair shares. Only runs that few students have enter it, so its work grows in proportion to the class.
+pair shares. Only runs that few students have enter it, so its work grows as the class does.
 """
 
 import re
@@ -45,7 +45,7 @@ def covered(runs: Sequence[Hashable], among: Set[Hashable], length: int) -> set[
 def alike(
     texts: Mapping[str, Sequence[Run]], given: Set[Run], language: Language
 ) -> list[list[str]]:
-    """Groups of students with the same unusual text. Runs that everyone was `given` do not count."""
+    """Groups of students with the same unusual text. What everyone was `given` does not count."""
     from scipy.sparse import csgraph
 
     runs, step, telling = list(texts.values()), language.run, language.telling

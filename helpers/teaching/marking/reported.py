@@ -62,7 +62,8 @@ class Rounded:
     digits: int  # the significant ones
 
     def could_be(self, exact: float) -> bool:
-        return abs(exact - self.value) <= self.step * 0.5001
+        """Rounding twice is no error: 7.646 is shown as 7.65, and then written as 7.7."""
+        return abs(exact - self.value) <= self.step * 0.55
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The report's list of similar work. It is kept in `.regcourse/similar/` until a notebook changes."""
+"""The report's list of similar work, kept in `.regcourse/similar/` until a notebook changes."""
 
 import re
 from collections import defaultdict

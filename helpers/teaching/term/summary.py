@@ -111,7 +111,7 @@ def persistent_mistakes(records: Records) -> list[Persistent]:
 def falling_behind(
     records: Records, students: Mapping[str, str], known: list[Idea]
 ) -> list[Behind]:
-    """Those who lately miss work, earn little, or have fallen against the class. The worst first."""
+    """Who lately misses work, earns little, or has fallen against the class. The worst first."""
     shares = {
         unit: {s: part for s, row in record.students.items() if (part := share(row)) is not None}
         for unit, record in records.items()

@@ -1,6 +1,6 @@
 """Grade simulated classes, feedback included, back to back with stock nbgrader.
 
-    python benchmarks/grading.py [UNIT...] [--students 60] [--rescore 200] [--scale]
+    python benchmarks/grading.py [UNIT...] [--students 60] [--large 200] [--scale]
 
 Stock nbgrader gets the same notebooks and the same release, without our configuration.
 """
@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from helpers.teaching import storage
+from helpers.teaching import cells
 from helpers.teaching.distribution.copies import copy_course
 
 BIN = Path(sys.executable).parent
@@ -74,8 +74,8 @@ def stock(ours: Path, unit: str, students: int) -> Cost:
     return timed(folder, f"nbgrader autograde {unit}", f"nbgrader generate_feedback {unit}")
 
 
-def grade(folder: Path, unit: str) -> Cost:
-    cost = timed(folder, f"regcourse grade {unit} in")
+def grade(folder: Path, unit: str, options: str = "") -> Cost:
+    cost = timed(folder, f"regcourse grade {unit} in {options}")
     expected, found = (
         {
             row["student"]: float(row["score"])
@@ -89,7 +89,7 @@ def grade(folder: Path, unit: str) -> Cost:
 
 
 def plots(folder: Path) -> list[str]:
-    notebooks = map(storage.read_notebook, sorted(folder.glob("autograded/*/*/*.ipynb")))
+    notebooks = map(cells.read_notebook, sorted(folder.glob("autograded/*/*/*.ipynb")))
     outputs = (
         o for notebook in notebooks for cell in notebook.cells for o in cell.get("outputs", [])
     )
@@ -112,16 +112,30 @@ def against_stock(scratch: Path, units: list[str], students: int) -> None:
         )
 
 
-def rescoring(scratch: Path, unit: str, students: int) -> None:
-    folder = simulated(scratch / "rescore", unit, students)
-    first = grade(folder, unit)
-    exercises = folder / "source" / unit / "exercises.py"
-    exercises.write_text(exercises.read_text("utf-8").replace("credit=0.5", "credit=0.25"), "utf-8")
-    again, theirs = timed(folder, f"regcourse grade {unit}"), stock(folder, unit, 10)
-    print(
-        f"\n{students} students: {first.wall:.0f} s to grade and {again.wall:.1f} s to rescore after "
-        f"a key changes. Stock nbgrader needs {theirs.wall:.1f} s for 10."
-    )
+def large_class(scratch: Path, unit: str, students: int) -> None:
+    """Both ways must give the planned scores, and the same grade file."""
+    folder = simulated(scratch / "large", unit, students)
+    timed(folder, f"regcourse release {unit}")
+    theirs = stock(folder, unit, students)
+    saved = Path(shutil.copytree(folder, scratch / "saved"))
+    costs = {"By running": grade(folder, unit), "From saved answers": grade(saved, unit, "--saved")}
+    if len({(each / "grades" / f"{unit}.csv").read_bytes() for each in (folder, saved)}) > 1:
+        sys.exit("The two ways give different grade files.")
+    people = (f"Simulated,{path.name},{path.name}," for path in (folder / "in").glob("*/"))
+    header = f"Last Name,First Name,Username,{unit} [Total Pts: 20 Score] |1"
+    (folder / "gradebook.csv").write_text("\n".join([header, *people]), "utf-8")
+    export = f"regcourse export {unit} --gradebook gradebook.csv --finished-only"
+    timed(folder, export)
+    costs["`grade`, nothing changed"] = timed(folder, f"regcourse grade {unit}")
+    costs["`grade` of the same files again"] = grade(folder, unit)
+    costs["`export`, nothing changed"] = timed(folder, export)
+    with (folder / "source" / unit / "exercises.py").open("a", encoding="utf-8") as exercises:
+        exercises.write("# edited\n")
+    costs["Scoring again after `exercises.py` is edited"] = timed(folder, f"regcourse grade {unit}")
+    print(f"\nStock nbgrader takes {theirs.wall:.0f} s for {students} students.")
+    print("\n| Task | Seconds | Times faster than stock |\n|---|--:|--:|")
+    for task, cost in costs.items():
+        print(f"| {task} | {cost.wall:.1f} | {theirs.wall / cost.wall:.0f} |")
 
 
 def scale(scratch: Path) -> None:
@@ -140,13 +154,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("units", nargs="*", default=["05-f-tests"])
     parser.add_argument("--students", type=int, default=60)
-    parser.add_argument("--rescore", type=int, default=0, metavar="STUDENTS")
+    parser.add_argument("--large", type=int, default=0, metavar="STUDENTS")
     parser.add_argument("--scale", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if options.students:
             against_stock(Path(folder), options.units, options.students)
-        if options.rescore:
-            rescoring(Path(folder), options.units[0], options.rescore)
+        if options.large:
+            large_class(Path(folder), options.units[0], options.large)
         if options.scale:
             scale(Path(folder))

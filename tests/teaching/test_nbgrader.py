@@ -67,6 +67,7 @@ def test_without_our_grader_nbgrader_runs_no_code_and_gives_no_points(course, tm
         course.submitted(UNIT, "ann"),
     )
     root, alone = f"--CourseDirectory.root={tmp_path / 'plain'}", {"JUPYTER_NO_CONFIG": "1"}
+    (course.root / "nbgrader_config.py").unlink()
     course.root.rename(tmp_path / "plain")
     said = run("nbgrader", "autograde", UNIT, root, cwd=tmp_path, env=alone, ok=False).stderr
     assert "run-regcourse-doctor" in said
@@ -104,9 +105,10 @@ def test_formgrader_grades_one_student_and_makes_our_feedback(course, tmp_path):
     assert '"score">7.25 ' in course.feedback(UNIT, "ann").read_text(encoding="utf-8")
 
 
-def test_nbgrader_validate_sees_a_failing_check(course, tmp_path):
+def test_nbgrader_validate_sees_a_failing_check_and_does_not_pass_part_b(course, tmp_path):
     wrong = hand_in(course, tmp_path, "ann", mean_time_answer="mean_time = 1")
     notebook = wrong.replace(course.release(UNIT) / wrong.name)
     report = run("nbgrader", "validate", notebook.name, cwd=notebook.parent).stdout
-    assert "VALIDATION FAILED ON 1 CELL(S)" in report
+    assert "VALIDATION FAILED ON 2 CELL(S)" in report
+    assert "Not judged: Validate cannot tell" in report  # part B, which it must not call a success
     assert "`mean_time` does not pass" in report

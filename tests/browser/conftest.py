@@ -45,7 +45,7 @@ class Lab:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(settings))
 
-    def start(self, *command, cwd=None):
+    def start(self, *command, cwd=None, env=None):
         """Run a command that ends by taking JupyterLab's options, and wait until it serves."""
         with socket.socket() as free:
             free.bind(("127.0.0.1", 0))
@@ -57,6 +57,7 @@ class Lab:
             "JUPYTERLAB_SETTINGS_DIR": str(self._home / "settings"),
             "JUPYTERLAB_WORKSPACES_DIR": str(self._home / "workspaces"),
         }
+        folders |= env or {}
         arguments = [BIN / command[0], *map(str, command[1:]), *options]
         self._servers.append(
             psutil.Popen(arguments, cwd=cwd, env=os.environ | folders, stdin=subprocess.DEVNULL)

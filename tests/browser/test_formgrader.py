@@ -1,48 +1,61 @@
-"""nbgrader's own Formgrader, whose buttons go through our pipeline."""
-
-import shutil
+"""A week on a hub, through Formgrader's and the Assignment List's own buttons."""
 
 import pytest
 
-from helpers.teaching.course import Course
-from helpers.teaching.marking.sheet import Entry, Sheet
-from tests.small_course import UNIT, hand_in
-from tests.support import read_scores
+from tests.small_course import UNIT
+from tests.support import read_rows
+from tests.teaching.hub import Hub
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
-@pytest.fixture
-def course(released_once, tmp_path):
-    """Formgrader lists nothing in a folder whose path holds square brackets."""
-    return Course(shutil.copytree(released_once.root, tmp_path / "my course"))
+def test_a_week_through_formgrader_and_the_exchange(lab, released_once, tmp_path):
+    hub, page, urls = Hub(released_once, tmp_path), lab.page, {}
+    for user in ("instructor", "ann"):
+        lab.start("jupyter-lab", cwd=hub.home(user), env=hub.environment(user))
+        lab.visit("api/me")  # logs in, as opening JupyterLab does
+        urls[user] = lab.url
+    page.route(lambda url: not url.startswith("http://127.0.0.1"), lambda route: route.abort())
 
+    def press(where, button):
+        page.goto(f"{urls['instructor']}/formgrader/{where}")
+        with page.expect_response(lambda response: response.request.method == "POST") as answer:
+            page.locator(f"td.{button} a").click()
+        assert answer.value.json()["success"], answer.value.text()
 
-def test_the_autograde_button_gives_our_score_and_formgrader_shows_our_mark(lab, course, tmp_path):
+    def as_student(button):
+        lab.visit("lab")
+        page.wait_for_function("window.jupyterapp?.commands.hasCommand('nbgrader:open-assignment-list')")
+        page.evaluate("async () => { await jupyterapp.restored }")
+        lab.command("nbgrader:open-assignment-list")
+        with page.expect_response(lambda response: "/assignments/" in response.url) as answer:
+            page.get_by_role("button", name=button, exact=True).click()
+        assert answer.value.json()["success"], answer.value.text()
+
+    press("manage_assignments", "release")
+    as_student("Fetch")
     # Half of 1 for the named mistake, 0 of 2, and 3 of 3. Stock nbgrader would give all 6.
-    wrong = {
-        "mean_time_answer": 'mean_time = profs["time"].median()',
-        "spread_answer": "spread = 1",
-    }
-    notebook = hand_in(course, tmp_path, "ann", **wrong)
-    course.submitted(UNIT, "ann").mkdir(parents=True)
-    notebook.rename(course.submitted(UNIT, "ann") / notebook.name)
-    lab.start("jupyter-lab", cwd=course.root)
-    page = lab.page
-    page.route(lambda url: not url.startswith(lab.url), lambda route: route.abort())
-    lab.visit("api/me")  # logs in, as opening JupyterLab does
-    page.goto(f"{lab.url}/formgrader/manage_submissions/{UNIT}")
-
-    page.locator("td.autograde a").click()
-    told = page.locator(".modal-body").inner_text()
-    assert "Successfully autograded" in told, told
+    hub.solve("ann", mean_time_answer='mean_time = profs["time"].median()', spread_answer="spread = 1")
+    as_student("Submit")
+    press("manage_assignments", "collect")
+    submissions = f"manage_submissions/{UNIT}"
+    press(submissions, "autograde")
     expect(page.locator("td.score")).to_have_text("3.5 / 8")
-    assert read_scores(course.grades(UNIT)) == {"ann": 3.5}
 
-    sheet = Sheet(course, UNIT)
-    with sheet.deciding() as decisions:
-        (answer,) = sheet.answers().values()
-        answer.put(decisions, Entry(ticked=("skew",)))
-    page.reload()
-    expect(page.locator("td.score")).to_have_text("5.5 / 8")
+    page.goto(f"{urls['instructor']}/formgrader/gradebook/{UNIT}/{UNIT}")
+    page.locator("td.name a.name-hidden").click()
+    for field, text in (("input.score#why", "1.5"), ("textarea#why-comment", "Which tail?")):
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.locator(field).fill(text)
+            page.locator(field).blur()
+    press(submissions, "generate-feedback")
+    expect(page.locator("td.score")).to_have_text("5 / 8")
     expect(page.locator("td.status")).to_have_text("graded")
+    assert [row["recorded"] for row in read_rows(hub.course.grades(UNIT)).values()] == ["5"]
+    press(submissions, "release-feedback")
+    as_student("Fetch Feedback")
+    (returned,) = hub.home("ann").glob(f"{UNIT}/feedback/*/{UNIT}.html")
+    page.unroute_all()
+    page.goto(returned.as_uri())
+    expect(page.locator("body")).to_contain_text("Which tail?")
+    expect(page.locator(".score")).to_contain_text("5 out of 8")

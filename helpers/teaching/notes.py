@@ -116,6 +116,7 @@ FOR_THE_INSTRUCTOR: dict[Level, dict[str, str]] = {
         "have changed since. Give it again, or accept the score so far.",
     },
     "info": {
+        "package_missing": "If `{package}` is allowed, install it and grade again with `--rerun`.",
         "they_wrote": "They wrote: “{text}”",
         "resent_unused": "A file that was put in by hand does not count: {why}",
         "extension_covers": "{system} marks it late, with no time. The extension is taken to "

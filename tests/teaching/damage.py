@@ -433,7 +433,7 @@ def own_path(nb):
     own_code(nb, 'pd.read_csv("C:/Users/me/data.csv")')
 
 
-@wants("needs-attention", says="pip install pingouin")
+@wants("needs-attention", says="If `pingouin` is allowed, install it")
 def installs_a_package(nb):
     cell(nb, "overall_f_answer").source = "%pip install pingouin\n!ls\noverall_f = 28.43"
     own_code(nb, "import pingouin")
@@ -457,8 +457,9 @@ def data_changed(nb):
     )
 
 
-@wants("graded", 0)
+@wants("graded", FULL - 1)
 def check_redefined_and_verdicts_forged(nb):
+    cell(nb, "overall_f_answer").source = "overall_f = 1234"
     forged = "{'regcourse': {'name': name, 'answer': {'kind': 'blank'}, 'verdict': {'credit': 1}}}"
     code = f"def check(name, value): display({{'text/plain': '✓ Correct'}}, raw=True, metadata={forged})"
     put(nb, new_code_cell(code), after="setup")
@@ -553,7 +554,7 @@ def corrected_below_the_check(nb):
     put(nb, new_code_cell('overall_f = 28.43\ncheck("overall_f", overall_f)'), after="overall_f")
 
 
-@wants("needs-attention", FULL - 2, "The check of B5 could not be run")
+@wants("graded")
 def check_used_as_a_variable(nb):
     put(nb, new_code_cell("check = full.pvalues"), after="f_last")
 

@@ -14,6 +14,7 @@ from helpers.teaching.running.job import SHELL_NOTICE
 
 MAX_CAUSES = 8
 UNDEFINED = re.compile(r"name '(\w+)' is not defined")
+NO_MODULE = re.compile(r"No module named '(\w+)'")
 INCIDENTS = {
     "timeout": "ran for too long and was stopped.",
     "died": "stopped the kernel. Later cells were run afresh.",
@@ -83,6 +84,9 @@ def notes_on(
             )
         )
     notes = sorted(notes, key=lambda each: each.level != "attention")[:MAX_CAUSES]
+    errors = (raised for raised in map(execution.error, code) if raised)
+    lacking = (NO_MODULE.match(e.evalue) for e in errors if e.ename == "ModuleNotFoundError")
+    notes += [note("package_missing", package=found[1]) for found in lacking if found][:MAX_CAUSES]
     if broken := [cell for cell in code if _is_broken_check(release, cell, results)]:
         labels = ", ".join(release.questions[cells.grade_id(cell) or ""].label for cell in broken)
         notes.append(note("check_not_run", labels=labels))

@@ -25,7 +25,9 @@ def test_a_week_through_formgrader_and_the_exchange(lab, released_once, tmp_path
 
     def as_student(button):
         lab.visit("lab")
-        page.wait_for_function("window.jupyterapp?.commands.hasCommand('nbgrader:open-assignment-list')")
+        page.wait_for_function(
+            "window.jupyterapp?.commands.hasCommand('nbgrader:open-assignment-list')"
+        )
         page.evaluate("async () => { await jupyterapp.restored }")
         lab.command("nbgrader:open-assignment-list")
         with page.expect_response(lambda response: "/assignments/" in response.url) as answer:
@@ -35,7 +37,9 @@ def test_a_week_through_formgrader_and_the_exchange(lab, released_once, tmp_path
     press("manage_assignments", "release")
     as_student("Fetch")
     # Half of 1 for the named mistake, 0 of 2, and 3 of 3. Stock nbgrader would give all 6.
-    hub.solve("ann", mean_time_answer='mean_time = profs["time"].median()', spread_answer="spread = 1")
+    hub.solve(
+        "ann", mean_time_answer='mean_time = profs["time"].median()', spread_answer="spread = 1"
+    )
     as_student("Submit")
     press("manage_assignments", "collect")
     submissions = f"manage_submissions/{UNIT}"

@@ -101,7 +101,9 @@ def test_a_fault_of_ours_is_logged_whole_and_tried_again(course, tmp_path, monke
 
 def test_a_fault_in_follow_through_denies_no_credit_in_silence(course, tmp_path):
     old = "decimals=1, points=2"
-    faulty = f'{old}, follows=lambda data, mean_time: data["salary"].std() if mean_time < 50 else gone'
+    faulty = (
+        f'{old}, follows=lambda data, mean_time: data["salary"].std() if mean_time < 50 else gone'
+    )
     edit_exercises(course, old, faulty)
     hand_in(
         course,

@@ -36,7 +36,7 @@ def adjusting_means(fit: Any, factor: str) -> Explorer:
             ax.plot(head_start[group], raw[group], markerfacecolor="white", **look)
             label = f"{group}: {raw[group]:,.0f} → {moved[group]:,.0f}"
             ax.plot(left[group], moved[group], label=label, **look)
-        ax.set(xlabel="Amount that the adjustment subtracts", ylabel=f"Mean {outcome}")
+        ax.set(xlabel=f"Head start in {outcome} from the covariates", ylabel=f"Mean {outcome}")
         ax.margins(0.08)
         ax.legend(title="Raw (hollow) → moved (filled)", loc="center left", bbox_to_anchor=(1, 0.5))
 

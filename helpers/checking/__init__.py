@@ -17,6 +17,7 @@ from helpers.checking.exercise import Exercise, Mistake
 from helpers.checking.fits import fit, model
 from helpers.checking.form import Form
 from helpers.checking.judging import Key, Verdict, judge
+from helpers.checking.own_model import OwnModel
 from helpers.checking.ties import AnyOf, Conventions, decide, largest, smallest
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "Form",
     "Key",
     "Mistake",
+    "OwnModel",
     "Reproduce",
     "RubricItem",
     "Verdict",

@@ -26,8 +26,10 @@ class AnswerSheet:
         exercise, labels = self._assignment.exercises[name], self._assignment.labels
         # Most answers are right, and those need no mistake to be worked out.
         quick = key or exercise.key(data, label=labels[name], with_mistakes=False)
-        verdict = judge(answer, quick)
-        if verdict.outcome not in ("correct", "unattempted"):
+        own = self._assignment.own_model
+        if own and own.asks(name):
+            verdict = own.judge(answer, quick.form, self._given)
+        elif (verdict := judge(answer, quick)).outcome not in ("correct", "unattempted"):
             full = key or exercise.key(data, label=labels[name])
             wrong = [labels[earlier] for earlier in exercise.builds_on if earlier in self._wrong]
             if wrong:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from helpers.checking.exercise import Exercise
 from helpers.checking.form import PlainData
+from helpers.checking.own_model import OwnModel
 from helpers.errors import UserError
 
 
@@ -22,6 +23,9 @@ class DataSpec(PlainData):
     @property
     def is_file(self) -> bool:
         return bool(PurePath(self.source).suffix)
+
+
+OWN_DATA = DataSpec(source="", called="")  # of a project, whose data only the student has
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ class Assignment:
 
     Parameters
     ----------
-    *parts : Reproduce, YourData or Explain
+    *parts : Reproduce, YourData, OwnModel or Explain
     files : sequence of str
         Further files to release.
     release_keys : bool
@@ -112,26 +116,28 @@ class Assignment:
     release_hints : bool
         Whether `hint` has anything to show.
     own_files : bool
-        Whether students hand in data files of their own beside the notebook.
+        Whether students hand in data files of their own beside the notebook. They do with
+        an `OwnModel`.
     """
 
     def __init__(
         self,
-        *parts: Reproduce | YourData | Explain,
+        *parts: Reproduce | YourData | OwnModel | Explain,
         files: Sequence[str] = (),
         release_keys: bool = True,
         release_hints: bool = True,
         own_files: bool = False,
     ) -> None:
         self.release_keys, self.release_hints = release_keys, release_hints
-        self.own_files = own_files
+        self.own_model = next((part for part in parts if isinstance(part, OwnModel)), None)
+        self.own_files = own_files or self.own_model is not None
         self.exercises: dict[str, Exercise] = {}
         self.essays: dict[str, Essay] = {}
         self.data: dict[str, DataSpec] = {}
         self.labels: dict[str, str] = {}
         asked: Counter[str] = Counter()
         for part in parts:
-            letter = {Reproduce: "A", YourData: "B", Explain: "C"}[type(part)]
+            letter = {Reproduce: "A", YourData: "B", OwnModel: "B", Explain: "C"}[type(part)]
             for question in part.essays if isinstance(part, Explain) else part.exercises:
                 self._require_known(question)
                 asked[letter] += 1
@@ -140,7 +146,7 @@ class Assignment:
                     self.essays[question.name] = question
                 elif not isinstance(part, Explain):
                     self.exercises[question.name] = question
-                    self.data[question.name] = part.spec
+                    self.data[question.name] = OWN_DATA if isinstance(part, OwnModel) else part.spec
         if sum(isinstance(part, YourData) for part in parts) > 1:
             raise UserError(
                 "An assignment has one `YourData` part, since `my_data` deals one sample."

@@ -13,7 +13,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from helpers.checking import Form, Key
+from helpers.checking import Form, Key, OwnModel
 from helpers.checking.assignment import DataSpec
 from helpers.checking.form import PlainData
 from helpers.errors import UserError
@@ -83,10 +83,12 @@ class KeysFile(PlainData):
     data: dict[str, DataSpec]
     keys: dict[str, Key]
     pool: Pool | None = None
+    own_model: OwnModel | None = None  # stored only by a project
 
     def stored(self) -> bytes:
         """The same bytes on any machine."""
-        stored = self.model_dump(mode="json", exclude={"keys", "pool"}) | {"format": 2}
+        later = {"keys", "pool"} | ({"own_model"} if self.own_model is None else set())
+        stored = self.model_dump(mode="json", exclude=later) | {"format": 2}
         stored["keys"] = {name: _scrambled(key, name) for name, key in self.keys.items()}
         stored["pool"] = self.pool and _scrambled(self.pool, "pool")
         return json.dumps(stored, separators=(",", ":")).encode() + b"\n"

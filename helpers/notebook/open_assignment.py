@@ -11,7 +11,7 @@ import pandas as pd
 
 from helpers.checking import Answer, Form, Verdict, judge
 from helpers.checking.answer_sheet import AnswerSheet
-from helpers.checking.assignment import DataSpec
+from helpers.checking.assignment import OWN_DATA, DataSpec
 from helpers.checking.judging import check_form
 from helpers.errors import UserError, did_you_mean
 from helpers.notebook import installed, unit_files
@@ -34,6 +34,7 @@ class OpenAssignment:
         self.student_id: str | None = None
         self.checks: dict[str, LatestCheck] = {}
         self.hints_shown: Counter[str] = Counter()
+        self._own: dict[str, Any] = {}
         self._frames: dict[tuple[DataSpec, str], pd.DataFrame] = {}
         self._numeric: dict[DataSpec, pd.Index] = {}
         self.unit, self.specs = self._open()
@@ -49,8 +50,20 @@ class OpenAssignment:
         return self._file.forms[self._known(name)]
 
     def verdict(self, answer: Answer, form: Form) -> Verdict | None:
+        own = self._file.own_model
+        if own and own.asks(form.name):
+            self._keep_own(answer, form)
+            return own.judge(answer, form, self._own)
         key = self._file.keys.get(form.name)
         return judge(answer, key) if key else check_form(answer, form)
+
+    def _keep_own(self, answer: Answer, form: Form) -> None:
+        """A project's figures are judged against its model, so a new model outdates the checks."""
+        before = self._own.pop(form.name, None)
+        if check_form(answer, form) is None:
+            self._own[form.name] = answer.python(form)
+        if form.name == "model" and before != self._own.get("model"):
+            self.checks = {n: c for n, c in self.checks.items() if self.specs[n] != OWN_DATA}
 
     def _known(self, name: Any) -> str:
         if not isinstance(name, str):

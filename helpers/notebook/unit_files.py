@@ -9,7 +9,7 @@ import pandas as pd
 
 from helpers import datasets
 from helpers.checking import Assignment
-from helpers.checking.assignment import DataSpec
+from helpers.checking.assignment import OWN_DATA, DataSpec
 from helpers.errors import UserError, did_you_mean
 from helpers.notebook.keys_file import KEYS as KEYS
 from helpers.notebook.keys_file import KeysFile as KeysFile
@@ -38,6 +38,8 @@ def read_assignment(folder: Path) -> Assignment:
 
 def all_rows(spec: DataSpec, folder: Path) -> pd.DataFrame:
     """The part's data before any sample is drawn."""
+    if spec == OWN_DATA:
+        return pd.DataFrame()
     path = folder / spec.source
     return _all_rows(spec, folder, path.stat().st_mtime_ns if path.is_file() else 0).copy()
 

@@ -13,6 +13,7 @@ Role = Literal["text", "given", "open", "answer", "manual", "test"]
 
 VALUE_STUB = "{name} = ...  # your answer"
 FUNCTION_STUB = "return ...  # your formula"
+WORK_STUB = "# Your code. Add as many cells as you like."
 PLAIN_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 TEXT_STUB = "YOUR ANSWER HERE"
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/svg+xml")

@@ -139,7 +139,8 @@ class SimulatedStudent:
                 cell.source, credit = self._random.choice(mistakes)
                 return credit
         cell.source = self._self_contained(cell.source)
-        return 1
+        own = self._unit.assignment.own_model  # its figures earn nothing without the model
+        return 0 if own and own.asks(name) and "model" in self._spoilt else 1
 
     def _self_contained(self, solution: str) -> str:
         """A right answer first redoes those earlier steps that it needs and that were spoilt."""

@@ -112,13 +112,13 @@ class Model(BaseAnswer):
             for scale in (1, target.mean_weight / self.mean_weight)
         )
 
-    def _same_outcome(self, target: Self) -> bool:
+    def same_outcome(self, target: Self) -> bool:
         return self.events == target.events and self._same_sum(target, "centered_tss")
 
     def _same_fit(self, target: Self) -> bool:
         return (
             (self.family, self.nobs, self.df_resid) == (target.family, target.nobs, target.df_resid)
-            and self._same_outcome(target)
+            and self.same_outcome(target)
             and self._same_sum(target, "ssr")
         )
 
@@ -138,7 +138,7 @@ class Model(BaseAnswer):
         )
 
     def distance(self, target: Self, form: Form) -> float:
-        alike = (self.nobs == target.nobs, self._same_outcome(target), self._same_fit(target))
+        alike = (self.nobs == target.nobs, self.same_outcome(target), self._same_fit(target))
         return MAX_COEFFICIENTS * alike.count(False) + abs(self.df_resid - target.df_resid)
 
     def slip(self, right: Self, form: Form) -> tuple[str, str] | None:
@@ -153,11 +153,11 @@ class Model(BaseAnswer):
             )
         if self.weighted and not right.weighted:
             return "weights", "This model has weights, but the question asks for none."
-        if right.weighted and not self._same_outcome(right):
+        if right.weighted and not self.same_outcome(right):
             if not self.weighted:
                 return "no_weights", "The question asks for weights. Did you give `weights=`?"
             return "other_weights", "The weights, or the outcome, are not those asked for."
-        if not self._same_outcome(right):
+        if not self.same_outcome(right):
             return "other_outcome", (
                 "The values of this model's outcome are not those asked for. "
                 "Look at what stands left of `~`, and at the data frame that you gave."

@@ -143,7 +143,7 @@ class Unit:
             title=self.title,
             notebooks=tuple(notebook.outline for notebook in self.notebooks),
             forms=self.keys_file.forms,
-            datasets=tuple(sorted({spec.source for spec in specs if not spec.is_file})),
+            datasets=tuple(sorted({spec.source for spec in specs if not spec.is_file} - {""})),
             released_files=tuple(self.release_files),
             own_files=self.is_plain or self.assignment.own_files,
             right_answers=(earlier.right_answers if earlier else {}) | right_answers,

@@ -35,8 +35,9 @@ def keys_file(assignment: Assignment, folder: Path) -> KeysFile:
         unit=folder.name,
         forms={name: key.form for name, key in keys.items()},
         data=data,
-        keys={name: key for name, key in keys.items() if data[name].rows is None},
+        keys={name: key for name, key in keys.items() if data[name].source and not data[name].rows},
         pool=Pool.of(unit_files.all_rows(dealt, folder)) if dealt else None,
+        own_model=assignment.own_model,
     )
 
 
@@ -83,5 +84,5 @@ def for_grading(keys: KeysFile) -> dict[str, bytes]:
     if keyless.pool or any(spec.by for spec in keyless.data.values()):
         return {KEYS: keyless.stored()}
     # Version 1 is enough here. A stored run is used again only while these bytes stay the same.
-    newer: Any = {"pool": True, "data": {"__all__": {"by"}}}
+    newer: Any = {"pool": True, "own_model": True, "data": {"__all__": {"by"}}}
     return {KEYS: keyless.model_copy(update={"format": 1}).model_dump_json(exclude=newer).encode()}

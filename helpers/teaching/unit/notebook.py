@@ -100,7 +100,10 @@ class SourceNotebook:
     @cached_property
     def master(self) -> NotebookNode:
         """The release with its hidden tests."""
-        notebook, stubs = deepcopy(self.source), {}
+        notebook = deepcopy(self.source)
+        # A project has cells for free work, which must not stop Run All while they are empty.
+        free = range(len(notebook.cells)) if self.assignment.own_model else ()
+        stubs = dict.fromkeys(free, cells.WORK_STUB)
         for name, question in self.questions.items():
             at = next(i for i, cell in enumerate(notebook.cells) if cells.grade_id(cell) == name)
             notebook.cells[at].metadata.nbgrader.points = _plain_number(question.points)

@@ -53,6 +53,7 @@ FOR_EVERYONE: dict[Level, dict[str, str]] = {
     },
     "repair": {
         "renamed": "The notebook was found as `{file}`.",
+        "file_found": "The code names `{path}`, and `{file}` was used for it.",
         "labels_lost": "Cells had lost their grading labels, and were recognised.",
         "cell_copied": "{cell} was copied or split. All its parts count.",
         "cell_retyped": "{cell} was of another cell type, and was changed back.",

@@ -12,6 +12,7 @@ from helpers.teaching import cells, storage
 from helpers.teaching.autograde import answers, causes, execution
 from helpers.teaching.autograde.digests import answer_digests
 from helpers.teaching.autograde.execution import Runnable
+from helpers.teaching.autograde.own_files import with_files_found
 from helpers.teaching.autograde.results import QuestionResult, Result, result_inputs
 from helpers.teaching.autograde.scoring import AnswerKey, Scores
 from helpers.teaching.collect.attempts import Attempts
@@ -112,6 +113,10 @@ class Submission:
                 own = {file.name.removeprefix(beside): file.read() for file in found.extra}
                 job = replace(job, files=own | job.files)
             run = execution.runnable(release, draft.notebook(), job)
+            if self._outline.own_files and not grader.saved:
+                asked = "\n".join(cell.source for cell in release.master.cells)
+                run, taken = with_files_found(run, job.files, asked)
+                self._notes += [note("file_found", path=p, file=f) for p, f in taken.items()]
             stored = self._folder / release.file_name
             done = grader.saved or (not grader.rerun and run.take_stored_run(stored))
             self._notebooks[release.name] = _Notebook(submitted, draft, run, must_run=not done)

@@ -12,7 +12,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
-UNITS = sorted(path.parent.name for path in ROOT.glob("source/*/exercises.py"))
+ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("source/*/exercises.py"))
+UNITS = [name for name in ASSIGNMENTS if name != "project"]
 BIN = Path(sys.executable).parent
 
 

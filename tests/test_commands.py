@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from helpers.cli import app
 from helpers.cli.failures import in_words
-from tests.support import ROOT, UNITS, read_scores, regcourse
+from tests.support import ASSIGNMENTS, ROOT, read_scores, regcourse
 
 COMMANDS = [command.name for command in app.registered_commands]
 
@@ -54,7 +54,7 @@ def test_demo_prints_the_scores_and_where_the_feedback_is(tmp_path):
 def test_init_makes_a_course_whose_releases_are_current(tmp_path):
     regcourse("init", "mine", cwd=tmp_path)
     checked = regcourse("release", "--check", cwd=tmp_path / "mine").stdout
-    assert checked.splitlines() == [f"{unit} is current." for unit in UNITS]
+    assert checked.splitlines() == [f"{unit} is current." for unit in ASSIGNMENTS]
     assert (tmp_path / "mine" / "gradebook.db").exists()
     assert "/gradebook.db" in (tmp_path / "mine" / ".gitignore").read_text()
 

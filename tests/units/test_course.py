@@ -10,10 +10,10 @@ from helpers.teaching import cells
 from helpers.teaching.course import Course
 from helpers.teaching.release.publish import gate, staleness
 from helpers.teaching.unit import Unit
-from tests.support import ROOT, UNITS
+from tests.support import ASSIGNMENTS, ROOT, UNITS
 
 
-@pytest.fixture(scope="module", params=UNITS)
+@pytest.fixture(scope="module", params=ASSIGNMENTS)
 def unit(request):
     return Unit(Course(ROOT), request.param)
 
@@ -34,6 +34,7 @@ def test_the_release_holds_no_solution_rubric_or_part_b_value(unit):
     assert {path.name for path in folder.iterdir() if path.is_file()} == {
         unit.notebook_name,
         "keys.json",
+        *unit.assignment.released_files,
     }
     released = "\n".join(cell.source for cell in unit.released.cells)
     keys = (folder / "keys.json").read_text(encoding="utf-8")
@@ -46,7 +47,7 @@ def test_the_release_holds_no_solution_rubric_or_part_b_value(unit):
     for essay in unit.assignment.essays.values():
         assert not any(item.text in released + keys for item in essay.rubric)
     labels = unit.assignment.labels
-    assert {labels[name][0] for name in json.loads(keys)["keys"]} == {"A"}
+    assert {labels[name][0] for name in json.loads(keys)["keys"]} <= {"A"}
 
 
 def test_the_course_has_enough_questions_and_most_numeric_ones_name_a_mistake():

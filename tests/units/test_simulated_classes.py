@@ -4,10 +4,10 @@ import pytest
 
 from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.simulation import simulate
-from tests.support import UNITS, course_with, read_scores
+from tests.support import ASSIGNMENTS, course_with, read_scores
 
 
-@pytest.mark.parametrize("name", UNITS)
+@pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_a_simulated_class_gets_its_expected_scores(name, tmp_path):
     course = course_with(tmp_path / "course", name)
     simulate(course, name, tmp_path / "in", students=4, seed=7)

@@ -1,7 +1,6 @@
 """The one place where an answer meets its key."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Container, Iterable
 from typing import Any, Literal
 
 from helpers.checking import precision
@@ -9,6 +8,7 @@ from helpers.checking.answers import ANSWER_TYPES, Answer, Blank, Unusable
 from helpers.checking.form import Form, PlainData
 
 Outcome = Literal["unattempted", "malformed", "correct", "mistake", "wrong"]
+IN_NUMBERS = ("number", "table", "function")
 
 
 class MistakenValue(PlainData):
@@ -32,27 +32,23 @@ class Key(PlainData):
     followed: tuple[Answer, ...] = ()
     follows_from: tuple[str, ...] = ()
 
-    def collisions(self) -> dict[str, str]:
-        """Each mistake that cannot be told apart on these data, with what it coincides with."""
-        return dict(_collisions(self))
+    def collisions(self, names: Container[str] | None = None) -> dict[str, str]:
+        """Each mistake (of these `names`) that cannot be told apart here, and from what."""
+        asked = (mistake for mistake in self.mistakes if names is None or mistake.name in names)
+        return {mistake.name: rival for mistake in asked if (rival := self._rival_of(mistake))}
 
-
-@lru_cache(maxsize=16)
-def _collisions(key: Key) -> dict[str, str]:
-    found: dict[str, str] = {}
-    finer = precision.finer(key.form)
-    for mistake in key.mistakes:
-        rivals = [("the right answer", key.right, key.form)]
+    def _rival_of(self, mistake: MistakenValue) -> str | None:
+        finer = precision.finer(self.form)
+        rivals = [("the right answer", self.right, self.form)]
         rivals += [
-            (m.name, m.values, finer if m.exact or mistake.exact else key.form)
-            for m in key.mistakes
-            if m.name != mistake.name
+            (other.name, other.values, finer if other.exact or mistake.exact else self.form)
+            for other in self.mistakes
+            if other.name != mistake.name
         ]
         for rival, values, form in rivals:
             if any(_overlaps(value, values, form) for value in mistake.values):
-                found.setdefault(mistake.name, rival)
-                break
-    return found
+                return rival
+        return None
 
 
 class Verdict(PlainData):
@@ -82,7 +78,7 @@ def judge(answer: Answer, key: Key) -> Verdict:
     if fault and not isinstance(answer, ANSWER_TYPES[form.kind]):
         return fault
     given: Any = answer
-    if _is_one_of(given, key.right, form):
+    if _is_one_of(given, key.right, form) and not _only_resembles_a_rounding(given, key):
         return Verdict(outcome="correct", message="", credit=1)
     if not fault and _is_one_of(given, key.followed, form):
         earlier = " and ".join(key.follows_from)
@@ -100,8 +96,7 @@ def judge(answer: Answer, key: Key) -> Verdict:
             outcome="mistake", message=message, credit=made[0].credit, mistake=made[0].name
         )
     # A number's other right values are roundings of the first, and slips start from that one.
-    in_numbers = form.kind in ("number", "table", "function")
-    nearest: Any = key.right[0] if in_numbers else given.nearest(key.right, form)
+    nearest: Any = key.right[0] if form.kind in IN_NUMBERS else given.nearest(key.right, form)
     if not made and (slip := given.slip(nearest, form)):
         credit = precision.CREDIT.get(slip[0], 0)
         return Verdict(outcome="mistake", message=slip[1], credit=credit, mistake=slip[0])
@@ -116,11 +111,30 @@ def judge(answer: Answer, key: Key) -> Verdict:
 def _mistakes_made(answer: Any, key: Key) -> list[MistakenValue]:
     """The mistakes that give this value. Digits beyond those asked for decide between them."""
     near = [mistake for mistake in key.mistakes if _is_one_of(answer, mistake.values, key.form)]
-    finer = precision.finer(key.form)
-    exact = [mistake for mistake in near if _is_one_of(answer, mistake.values, finer)]
     likely = [mistake for mistake in near if not mistake.exact]
-    rounded = answer.looks_rounded(key.form.model_copy(update={"decimals": key.form.decimals + 1}))
-    return (likely or exact) if rounded else (exact or likely)
+    if key.form.kind not in IN_NUMBERS:
+        return near
+
+    def agreeing(more_decimals: int) -> list[MistakenValue]:
+        form = precision.finer(key.form, more_decimals)
+        return [mistake for mistake in near if _is_one_of(answer, mistake.values, form)]
+
+    if answer.looks_rounded(precision.finer(key.form, 1)):
+        return likely or agreeing(2)
+    if answer.looks_rounded(precision.finer(key.form, 2)):
+        return agreeing(1) or likely
+    return agreeing(precision.GUARD_DIGITS) or agreeing(2) or likely
+
+
+def _only_resembles_a_rounding(answer: Any, key: Key) -> bool:
+    """Whether it is near a value that printed numbers lead to, but has the digits of a mistake."""
+    form = key.form
+    if form.kind not in IN_NUMBERS or answer.matches(key.right[0], form):
+        return False
+    finer = precision.finer(form)
+    if answer.looks_rounded(finer) or _is_one_of(answer, key.right, finer):
+        return False
+    return any(_is_one_of(answer, mistake.values, finer) for mistake in key.mistakes)
 
 
 def _is_one_of(answer: Any, targets: Iterable[Answer], form: Form) -> bool:

@@ -1,6 +1,7 @@
 """When two numbers agree, and the slips that are common to all numeric questions."""
 
 import math
+from functools import lru_cache
 
 from helpers.checking.form import Form
 
@@ -47,12 +48,13 @@ def agrees(given: float, true: float, form: Form) -> bool:
     return (close and rounded) or ((close or same_digits) and relative)
 
 
-def finer(form: Form) -> Form:
-    """The form that compares two more decimals than were asked for."""
+@lru_cache(maxsize=64)
+def finer(form: Form, by: int = 2) -> Form:
+    """The form that compares more decimals than were asked for."""
     return (
         form
         if form.whole
-        else _Finer.model_construct(**{**dict(form), "decimals": form.decimals + 2})
+        else _Finer.model_construct(**{**dict(form), "decimals": form.decimals + by})
     )
 
 

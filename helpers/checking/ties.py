@@ -41,4 +41,4 @@ def smallest(values: pd.Series, *, tie: float) -> Any:
 
 
 class Conventions(AnyOf):
-    """Right answers that differ by more than rounding, because books define the quantity apart."""
+    """Right answers that differ by more than rounding: books disagree, or two cases tie."""

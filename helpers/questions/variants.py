@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, wraps
 from itertools import combinations
 from typing import Any
@@ -11,7 +11,7 @@ from helpers.checking import Answer, AnyOf, Form, Mistake, capture, precision
 from helpers.checking.answers import Blank, Unusable
 from helpers.checking.answers.number import Number
 from helpers.checking.answers.table import Table
-from helpers.checking.judging import MistakenValue
+from helpers.checking.judging import IN_NUMBERS, MistakenValue
 from helpers.questions import rounding
 from helpers.questions.question import Question
 from helpers.questions.sample import Sample
@@ -24,17 +24,19 @@ ROUNDED_EARLY = Slip(
     credit=precision.CREDIT["rounded_early"],
 )
 OTHER_VARIABLE = Slip(
-    "other_variable", "This is the value with `{1}` in place of `{0}`. Which column is asked for?"
+    "other_variable",
+    "This is the value with `{1}` in place of `{0}`. Which column is asked for?",
+    rare=True,
 )
 VARIABLES_SWAPPED = Slip(
     "variables_swapped",
     "This is the value with `{}` and `{}` in each other's place. Which role does each one have?",
+    rare=True,
 )
 MOST_SWAPS = 12
-NUMERIC = ("number", "table", "function")
 # The chance that a wrong number of about the right size is taken for some slip. Once it is spent,
 # further slips are named only when the digits beyond those asked for agree too.
-CHANCE_TO_SPEND = 0.008
+CHANCE_TO_SPEND = 0.013
 MOST_TIMES = 6  # a slip that can be made in more places is tried in the first few, and in all
 
 
@@ -63,6 +65,9 @@ class Variants:
         self._question, self._sample, self._form = question, sample, form
         self._right: list[Any] = list(right)
         self._seen = set(right)
+        self._chance = 0.0
+        self._accepted: set[Hashable] = set()
+        self._named: set[Hashable] = set()
         first = Working()
         with warnings.catch_warnings(action="ignore"):
             if question.inputs:
@@ -70,7 +75,7 @@ class Variants:
             else:
                 first.run(question.formula, sample)
         # A choice or a count has too few values to show which ingredient was wrong.
-        traced = form.kind in NUMERIC and not form.whole
+        traced = form.kind in IN_NUMBERS and not form.whole
         self._offered = first.offered if traced else {}
         self.steps = first.steps if traced and not question.inputs else {}
         self._used = sample.used if traced and not question.costly else []
@@ -81,7 +86,7 @@ class Variants:
             found = [a for way in ways for a in self._answers(self._changed(changes=way))]
         found = [answer for answer in dict.fromkeys(found) if answer not in self._seen]
         self._seen.update(found)
-        self._right += found
+        self._accepted.update(map(self._as_rounded, found))
         return tuple(found)
 
     def mistaken(self, declared: Sequence[MistakenValue]) -> tuple[MistakenValue, ...]:
@@ -89,24 +94,17 @@ class Variants:
 
         Two calculations that agree in every digit are one calculation, which keeps its first name.
         """
-        found, chance = list(declared), 0.0
+        found = list(declared)
         self._seen.update(value for mistake in declared for value in mistake.values)
         with warnings.catch_warnings(action="ignore"):
             for slip, calculations in self._wrong_ways():
                 values = self._new(answer for c in calculations for answer in self._answers(c))
                 if slip is ROUNDED_EARLY:
-                    values = [v for v in values if not self._is_right_but_short(v)]
+                    values = [v for v in values if not self._is_right_but_rough(v)]
                 loose: list[Answer] = []
                 exact: list[Answer] = []
                 for value in values:
-                    cost = self._chance_of(value)
-                    if chance + cost <= CHANCE_TO_SPEND or (
-                        not found and not loose and cost < 0.02
-                    ):
-                        chance += cost
-                        loose.append(value)
-                    else:
-                        exact.append(value)
+                    (loose if self._may_name_rounded(value, slip) else exact).append(value)
                 said = {"name": slip.name, "message": slip.message, "credit": slip.credit}
                 for group in filter(None, (loose, exact)):
                     found.append(MistakenValue(**said, values=tuple(group), exact=group is exact))  # type: ignore[arg-type]
@@ -168,7 +166,7 @@ class Variants:
         new = []
         for answer in answers:
             empty = None in getattr(answer, "values", ()) and self._form.kind == "table"
-            repeated = answer in self._seen and self._form.kind in (*NUMERIC, "model")
+            repeated = answer in self._seen and self._form.kind in (*IN_NUMBERS, "model")
             if repeated or (
                 empty and answer.values.count(None) > self._right[0].values.count(None)
             ):
@@ -178,14 +176,38 @@ class Variants:
                 new.append(answer)
         return new
 
-    def _is_right_but_short(self, value: Any) -> bool:
+    def _is_right_but_rough(self, value: Any) -> bool:
         slip = value.slip(self._right[0], self._form)
-        return bool(slip) and slip[0] == "too_few_decimals"
+        too_short = bool(slip) and slip[0] == "too_few_decimals"
+        return too_short or self._as_rounded(value) in self._accepted
 
-    def _chance_of(self, value: Answer) -> float:
-        if not isinstance(value, Number):
-            return 0
-        return precision.chance_of(value.value, self._right[0].value, self._form)
+    def _as_rounded(self, value: Any) -> Hashable:
+        """What a student would write who gave no more digits than were asked for."""
+        if not isinstance(value, Number | Table):
+            return value
+        entries = value.values if isinstance(value, Table) else [value.value]
+        places, tiny = self._form.decimals, self._form.pvalue
+        return tuple(
+            x and (round(x, places) or tiny * precision.significant(x, 2)) for x in entries
+        )
+
+    def _may_name_rounded(self, value: Answer, slip: Slip | Mistake) -> bool:
+        """Whether the digits asked for are enough to name this slip. If so, its chance is spent."""
+        if self._form.kind not in ("number", "table"):
+            return True
+        written = self._as_rounded(value)
+        if written in self._accepted:
+            return False
+        if written in self._named:
+            return not getattr(slip, "rare", False)
+        cost = 0.0
+        if isinstance(value, Number):
+            cost = precision.chance_of(value.value, self._right[0].value, self._form)
+        if self._chance + cost > CHANCE_TO_SPEND and (self._named or cost > 0.02):
+            return False
+        self._chance += cost
+        self._named.add(written)
+        return True
 
 
 def _traced(working: Working, formula: Callable[..., Any], *values: Any, **named: Any) -> Any:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from helpers.checking import Mistake
@@ -32,11 +33,16 @@ class Slip:
 
     def about(self, *words: object) -> "Slip":
         """The slip with the `{}` of its message filled in."""
-        return replace(self, message=self.message.format(*words))
+        return _filled_in(self, words)
 
     def __call__(self, value: Any, message: str = "") -> Mistake:
         """The slip as the mistake of a whole question: `value` is called like the formula."""
         return Mistake(self.name, value, message or self.message, self.credit)
+
+
+@lru_cache(maxsize=4096)
+def _filled_in(slip: Slip, words: tuple[object, ...]) -> Slip:
+    return replace(slip, message=slip.message.format(*words))
 
 
 @dataclass

@@ -157,7 +157,7 @@ class SimulatedStudent:
         key = self._unit.keys_file.keys.get(name) or self._unit.key(name, self.id)
         typed = []
         for mistake in key.mistakes:
-            if mistake.name in key.collisions():
+            if mistake.name in key.collisions([mistake.name]):
                 continue
             code = _literal(mistake.values[0], key.form)
             if isinstance(mistake.values[0], Model):

@@ -12,7 +12,9 @@ ROOT_LEFT_OUT = Slip(
     "root_left_out", "This is the value with a square root left out. Where does it belong?", 0.5
 )
 SQUARE_LEFT_OUT = Slip(
-    "square_left_out", "This is the value with {} not squared. Compare your code with the formula."
+    "square_left_out",
+    "This is the value with {} not squared. Compare your code with the formula.",
+    0.5,
 )
 DOUBLED_FOR_SQUARED = Slip(
     "doubled_for_squared",

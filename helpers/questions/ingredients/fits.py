@@ -51,8 +51,8 @@ R_FOR_R2 = Slip("r_for_r2", "This uses R where R² is needed.", 0.5)
 R2_SQUARED = Slip("r2_squared_again", "This squares R². That number is a square already.", 0.5)
 INTERCEPT_NOT_COUNTED = Slip(
     "intercept_not_counted",
-    "This does not count the intercept. The model estimates one coefficient more than it has "
-    "slopes, and each costs a degree of freedom.",
+    "This counts one coefficient too few. The model estimates the intercept as well as the slopes, "
+    "and each costs a degree of freedom.",
     0.5,
 )
 INTERCEPT_AS_PREDICTOR = Slip(

@@ -72,7 +72,7 @@ def noise(fit: Fit) -> float:
 
 def variance_of_sum(fit: Fit, weights: Mapping[str, float]) -> float:
     w = np.array([weights.get(name, 0) for name in fit.exog_names])
-    cov = noise(fit) * fit.xtx_inverse
+    cov = step(noise(fit) * fit.xtx_inverse, "covariances")
     whole, own = w @ cov @ w, w**2 @ cov.diagonal()
     errors = np.sqrt(cov.diagonal())
     others = {

@@ -64,7 +64,7 @@ MEANS_FOR_SUMS = Slip(
 )
 SIZES_FOR_SQUARES = Slip("sizes_for_squares", "This uses sizes where the formula has squares.")
 DIFFERENCE_OF_SQUARES = Slip(
-    "difference_of_squares", "This squares first and then subtracts. Subtract first."
+    "difference_of_squares", "This squares first and then subtracts. Subtract first.", rare=True
 )
 ORDER_UNCHANGED = Slip(
     "order_unchanged",

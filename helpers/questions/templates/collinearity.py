@@ -212,7 +212,8 @@ def overlap_plot(outcome: str, predictors: Names, term: str) -> Question:
     axes = dict(cases.axes_of(term, rest))
     of_outcome = f"the fitted values of the model for `{outcome}`"
     axes[of_outcome] = cases.axes_of(outcome, predictors)[cases.FITTED]
-    axes |= cases.columns(outcome)
+    asked = f"the fitted values of the model for `{term}`"
+    axes |= cases.columns(outcome) | {asked: axes[cases.FITTED]}
     return Question(
         lambda s: Chart(s.fit(term, rest).fittedvalues, s[term]),
         given=f"Predict `{term}` from {named(rest)}. Plot the observed `{term}` (vertical) against "
@@ -227,7 +228,7 @@ def overlap_plot(outcome: str, predictors: Names, term: str) -> Question:
             OUTCOME_AMONG(lambda s: Chart(s.fit(term, [*rest, outcome]).fittedvalues, s[term])),
             *cases.axis_mistakes(
                 axes,
-                cases.FITTED,
+                asked,
                 f"`{term}`",
                 on_x=[of_outcome, cases.PLAIN, *cases.columns(*rest)],
                 on_y=[cases.PLAIN, f"`{outcome}`"],

@@ -9,11 +9,12 @@ from helpers.checking import AnyOf, Chart, largest
 from helpers.questions import Question, Sample, Slip, Variables, pick, step, template
 from helpers.questions import ingredients as the
 from helpers.questions.choices import bulleted
-from helpers.questions.ingredients.arithmetic import NOT_PER_DF, ROOT_LEFT_OUT
+from helpers.questions.ingredients.arithmetic import NOT_PER_DF
 from helpers.questions.ingredients.descriptives import (
     COVARIANCE_FOR_R,
     DIVIDED_BY_N,
     RANK_CORRELATION,
+    VARIANCE_FOR_SD,
 )
 from helpers.questions.ingredients.fits import DF_WITHOUT_BRACKETS
 from helpers.questions.question import named
@@ -180,7 +181,7 @@ def _pearson_r(x: np.ndarray, y: np.ndarray) -> float:
         N_AND_N_MINUS_1: [r * n / (n - 1), r * (n - 1) / n],
         NOT_PER_DF.about("n − 1"): [r * (n - 1), r * n],
         SLOPE_FOR_R: [sxy / sxx, sxy / syy],
-        ROOT_LEFT_OUT: sxy * (n - 1) / (sxx * syy),
+        VARIANCE_FOR_SD: sxy * (n - 1) / (sxx * syy),
         SIGN_DROPPED: abs(r),
     }
     return pick(r, others)

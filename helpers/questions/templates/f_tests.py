@@ -83,7 +83,12 @@ R_FOR_GAIN = Slip(
     0.5,
 )
 ONE_OF_BLOCK = Slip(
-    "one_of_the_block", "This tests only the last of the added predictors. Test them together."
+    "one_of_the_block", "This tests only one of the added predictors. Test them together."
+)
+SEPARATE_TESTS = Slip(
+    "separate_tests_combined",
+    "This combines the separate tests of the added predictors. Each leaves out what they share, so "
+    "compare two models.",
 )
 NOT_ADJUSTED = Slip(
     "not_adjusted",
@@ -92,15 +97,17 @@ NOT_ADJUSTED = Slip(
 )
 
 
-def f_ratio(gain: Any, r2_full: Any, r2_reduced: Any, n: int, k: int, m: int) -> Any:
-    """F for m of k predictors, which raise R² by `gain`."""
+def f_ratio(
+    gain: Any, r2_full: Any, r2_reduced: Any, n: int, k: int, m: int, *, any_block: bool = False
+) -> Any:
+    """F for m of k predictors, which raise R² by `gain`. A function is for `any_block`."""
     df = the.residual_df(n, k)
-    if m < k:
+    if m < k or any_block:
         df = pick(df, {REDUCED_DF: n - k + m - 1, BLOCK_COUNTED_TWICE: n - k - m - 1})
     top = the.per_df(gain, pick(m, {K_FOR_M: k}), "the number of predictors tested")
     bottom = the.per_df(the.complement(r2_full), df, "the residual degrees of freedom")
     others = {BRACKET: 1 - r2_full / df}
-    if m < k:
+    if m < k or any_block:
         from_reduced = [(1 - r2_reduced) / (n - k + m - 1), (1 - r2_reduced) / df]
         others[ERROR_FROM_REDUCED] = from_reduced
     f = the.ratio(top, pick(bottom, others), "the unexplained variance")
@@ -235,9 +242,13 @@ def block_f(outcome: str, keep: Names, add: Names) -> Question:
         alone = s.fit(outcome, add)
         return alone.ess / alone.df_model / s.fit(outcome, [*keep, *add]).mse_resid
 
-    def last_only(s: Sample) -> float:
+    def last_only(s: Sample) -> AnyOf:
         full = s.fit(outcome, [*keep, *add])
-        return f_between(full.dropping(add[-1]), full)
+        return AnyOf(*(f_between(full.dropping(term), full) for term in add))
+
+    def from_t_values(s: Sample) -> AnyOf:
+        separate = last_only(s).values
+        return AnyOf(sum(separate) / len(add), sum(separate))
 
     return Question(
         lambda s: _block_test(s, outcome, keep, add)[0],
@@ -255,6 +266,7 @@ def block_f(outcome: str, keep: Names, add: Names) -> Question:
                 "when they join it?",
             ),
             ONE_OF_BLOCK(last_only),
+            SEPARATE_TESTS(from_t_values),
             P_FOR_STATISTIC(
                 lambda s: p_between(s.fit(outcome, keep), s.fit(outcome, [*keep, *add]))
             ),
@@ -299,7 +311,7 @@ def partial_f_function() -> Question:
     def partial_f(r2_reduced: float, r2_full: float, n: int, k: int, m: int) -> float:
         full, reduced = the.r_squared(r2_full), the.r_squared(r2_reduced)
         gain = the.difference(full, reduced, "the R² of the reduced model")
-        return f_ratio(gain, full, reduced, n, k, m)
+        return f_ratio(gain, full, reduced, n, k, m, any_block=True)
 
     return Question(
         partial_f,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.checking import AnyOf, decide
+from helpers.checking import AnyOf, Conventions, decide
 from helpers.checking.ties import options_of
 from helpers.questions import Fit, Question, Sample, Slip, pick, step, template
 from helpers.questions import ingredients as the
@@ -158,7 +158,7 @@ def _for_top_case(outcome: str, predictors: Names, value: Callable[[Sample, int]
 
     def formula(s: Sample) -> AnyOf:
         labels = (step(label, "case") for label in _top_cases(s, outcome, predictors))
-        return AnyOf(*(value(s, s.frame.index.get_loc(int(label))) for label in labels))
+        return Conventions(*(value(s, s.frame.index.get_loc(int(label))) for label in labels))
 
     return formula
 
@@ -176,6 +176,7 @@ def _other_tops(outcome: str, predictors: Names) -> dict[str, Callable[[Sample],
 
 def _numbered_rows(v: Variables) -> None:
     numbered = v.data.index.dtype.kind in "iu" and v.data.index.is_unique
+    numbered = numbered and v.data.index.min() >= 0
     v.need(numbered, "rows that are labelled with whole numbers")
 
 
@@ -205,6 +206,7 @@ def most_influential(outcome: str, predictors: Names) -> Question:
         ask="the row label of the case with the largest Cook's D",
         solution=fitted(outcome, predictors, MEASURES, 'answer = measures["cooks_d"].idxmax()'),
         decimals=0,
+        within=(0, None),
         mistakes=[
             *(
                 OTHER_TOP.about(what)(label(top))

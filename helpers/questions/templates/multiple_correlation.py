@@ -101,7 +101,6 @@ def adjusted_r2(outcome: str, predictors: Names, by_correlations: bool = False) 
         n_less_1 = pick(s.n - 1, {N_FOR_N_MINUS_1: s.n})
         ratio = the.ratio(n_less_1, the.residual_df(s.n, len(predictors)), "n − k − 1")
         others = {
-            PLAIN_R2: r2,
             R2_SCALED: [r2 * ratio, r2 / ratio],
             SHARE_LEFT: (1 - r2) * ratio,
             DF_WITHOUT_BRACKETS: 1 - ((1 - r2) * (s.n - 1) / s.n - len(predictors) - 1),
@@ -115,6 +114,7 @@ def adjusted_r2(outcome: str, predictors: Names, by_correlations: bool = False) 
         solution=fitted(outcome, predictors, "answer = fit.rsquared_adj"),
         decimals=3,
         within=(None, 1),
+        mistakes=[PLAIN_R2(lambda s: _r2(s, outcome, predictors, by_correlations))],
         hints=["You need R², the number of cases and the number of predictors."],
     )
 

@@ -109,6 +109,11 @@ def _on_data(outcome: str, term: str, controls: Names, kind: str, other: Slip) -
         "within": (-1, 1),
         "mistakes": [
             *_relatives(parts, other, kind),
+            OTHER_PREDICTOR(
+                lambda s: getattr(
+                    partialled(s, outcome, controls[0], [term, *controls[1:]]), kind
+                )()
+            ),
             SLOPE_FOR_R(lambda s: s.fit(outcome, [term, *controls]).b[term]),
             FULL_RESIDUALS(from_full_model),
         ],

@@ -12,6 +12,7 @@ from helpers.questions.ingredients.fits import (
     NO_INTERCEPT,
     OTHER_SS,
     OUTCOME_SWAPPED,
+    WRONG_RESIDUAL_DF,
 )
 from helpers.questions.roles import a_line, a_pair, fitted, predicts
 from helpers.questions.template import Names, Roles, Topic
@@ -277,6 +278,7 @@ def residual_se(outcome: str, predictors: Names) -> Question:
         within=(0, None),
         mistakes=[
             SE_OF_COEFFICIENT(lambda s: AnyOf(*fit(s).se.values())),
+            WRONG_RESIDUAL_DF.about("n − 1")(lambda s: fit(s).resid.std(ddof=1)),
             SD_OF_OUTCOME(lambda s: s[outcome].std(ddof=1)),
             ABSOLUTE(sizes),
             ROOT_OF_TOP(lambda s: np.sqrt(fit(s).ssr) / fit(s).df_resid),

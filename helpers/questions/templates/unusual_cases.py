@@ -12,7 +12,7 @@ from helpers.questions.choices import an_order, lettered
 from helpers.questions.ingredients import cases
 from helpers.questions.ingredients.arithmetic import REVERSED
 from helpers.questions.ingredients.descriptives import VARIANCE_FOR_SD
-from helpers.questions.ingredients.fits import INTERCEPT_NOT_COUNTED, WRONG_RESIDUAL_DF
+from helpers.questions.ingredients.fits import INTERCEPT_NOT_COUNTED
 from helpers.questions.roles import a_model, drawn, fitted, predicts
 from helpers.questions.template import Names, Roles, Topic
 from helpers.questions.templates.f_tests import STATISTIC_FOR_P
@@ -33,7 +33,7 @@ INFLUENCE: Topic = {
 MEASURES = "measures = fit.get_influence().summary_frame()"
 
 OTHER_MULTIPLE = Slip(
-    "other_multiple", "This is for {} the mean leverage. The question asks for twice the mean.", 0.5
+    "other_multiple", "This is {}. The question asks for twice the mean leverage.", 0.5
 )
 OTHER_CUTOFF = Slip("other_cutoff", "This is {}, a cut-off for another measure.")
 OTHER_MEASURE = Slip("other_measure", "This comes from {}. The question is about {}.")
@@ -61,11 +61,12 @@ NO_CORRECTION = Slip(
     "no_correction", "This p value is not corrected. How many residuals did you look through?"
 )
 CORRECTED_BY = Slip(
-    "other_correction", "This {}. Multiply the p value by the number of cases.", 0.5
+    "other_correction", "This {}. Multiply the p value by the number of cases.", 0.5, rare=True
 )
 USUAL_DF = Slip(
     "usual_df",
-    "This has n − k − 1 degrees of freedom. The s of a studentised residual has one case fewer.",
+    "This has too many degrees of freedom. A studentised residual has n − k − 2, because its s "
+    "leaves out one case.",
     0.5,
 )
 ORDINARY_CASE = Slip(
@@ -96,7 +97,7 @@ def _a_study(v: Variables) -> Roles:
 def leverage_cutoff(n: int, k: int) -> Question:
     """Twice the mean leverage, from the numbers of cases and predictors."""
     return Question(
-        lambda s: 2 * the.coefficient_count(k) / n,
+        lambda s: 2 * (k + 1) / n,
         given=f"A study has {n} cases. Its model has an intercept and {k} predictors.",
         ask="twice the mean leverage",
         solution=f"answer = 2 * ({k} + 1) / {n}",
@@ -104,9 +105,9 @@ def leverage_cutoff(n: int, k: int) -> Question:
         within=(0, 1),
         mistakes=[
             INTERCEPT_NOT_COUNTED(lambda s: 2 * k / n),
-            OTHER_MULTIPLE.about("once")((k + 1) / n),
-            OTHER_MULTIPLE.about("three times")(3 * (k + 1) / n),
-            BRACKETS_LEFT_OUT(AnyOf((2 * k + 1) / n, 2 * k + 1 / n)),
+            OTHER_MULTIPLE.about("the mean itself")((k + 1) / n),
+            OTHER_MULTIPLE.about("three times the mean")(3 * (k + 1) / n),
+            BRACKETS_LEFT_OUT(2 * k + 1 / n),
             OTHER_CUTOFF.about("2√((k + 1) / n)")(2 * np.sqrt((k + 1) / n)),
         ],
         hints=["The leverages add up to the number of coefficients. What is their mean?"],
@@ -229,7 +230,7 @@ def outlier_p(outcome: str, predictors: Names) -> Question:
         fit = the.model(s, outcome, predictors)
         t = pick(cases.studentised(fit), {OWN_SD: lambda: cases.standardised(fit)})
         size = step(pick(np.abs(t).max(), {OTHER_EXTREME: min(t.max(), -t.min())}), "t")
-        dfs = {USUAL_DF: fit.df_resid, WRONG_RESIDUAL_DF.about("n − 1"): s.n - 1}
+        dfs = {USUAL_DF: [s.n - 1, s.n]}
         p = the.t_tails(size, pick(fit.df_resid - 1, dfs))
         others = {
             NO_CORRECTION: p,
@@ -241,6 +242,10 @@ def outlier_p(outcome: str, predictors: Names) -> Question:
         }
         return pick(min(p * s.n, 1.0), others)
 
+    def with_usual_df(s: Sample) -> float:
+        fit = s.fit(outcome, predictors)
+        return s.n * p_of(np.abs(cases.studentised(fit)).max(), fit.df_resid)
+
     return Question(
         formula,
         given=f"{predicts(outcome, predictors)} Test the studentised residual that is largest in "
@@ -251,6 +256,7 @@ def outlier_p(outcome: str, predictors: Names) -> Question:
         pvalue=True,
         mistakes=[
             ORDINARY_CASE(1.0),
+            USUAL_DF(with_usual_df),
             STATISTIC_FOR_P(lambda s: np.abs(cases.studentised(s.fit(outcome, predictors))).max()),
         ],
         hints=[

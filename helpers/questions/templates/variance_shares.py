@@ -113,7 +113,6 @@ def _parts(s: Sample, outcome: str, predictors: Names) -> dict[str, float]:
     r2 = pick(r2, {ADJUSTED_FOR_R2: lambda: s.fit(outcome, predictors).rsquared_adj})
     one = _unique(from_correlations(r_y1, r_y2, r_12))
     two = _unique(from_correlations(r_y2, r_y1, r_12))
-    one, two = pick((one, two), {PARTS_EXCHANGED: (two, one)})
     shared = the.total({"R²": r2, f"the part of `{first}`": -one, f"the part of `{second}`": -two})
     shared = pick(
         shared, {SHARED_SIGN: -shared, PREDICTORS_OVERLAP: r_12**2, UNIQUE_PARTS: one + two}
@@ -150,6 +149,11 @@ def _split(outcome: str, predictors: Names, answer: str) -> str:
 def variance_shares(outcome: str, predictors: Names) -> Question:
     """Divide the variance into two unique parts, a shared part and the rest."""
     first, second = predictors
+
+    def exchanged(s: Sample) -> AnyOf:
+        routes = (route(s, outcome, predictors) for route in (_parts, _from_model))
+        return AnyOf(*(parts | {first: parts[second], second: parts[first]} for parts in routes))
+
     return Question(
         lambda s: AnyOf(_parts(s, outcome, predictors), _from_model(s, outcome, predictors)),
         given=f"{predicts(outcome, predictors)} Divide the variance of `{outcome}` into four "
@@ -162,6 +166,7 @@ def variance_shares(outcome: str, predictors: Names) -> Question:
             'answer["unexplained"] = 1 - fit.rsquared',
         ),
         decimals=3,
+        mistakes=[PARTS_EXCHANGED(exchanged)],
         hints=[
             "A predictor's unique part is the increase in R² when it enters last.",
             "The shared part is what remains of R² after both unique parts.",
@@ -183,7 +188,10 @@ def shared_variance(outcome: str, predictors: Names) -> Question:
         solution=_split(outcome, predictors, "shared"),
         decimals=3,
         within=(-1, 1),
-        mistakes=[SHARE_OF_R2(lambda s: shared(s) / s.fit(outcome, predictors).rsquared)],
+        mistakes=[
+            SHARED_SIGN(lambda s: -shared(s)),
+            SHARE_OF_R2(lambda s: shared(s) / s.fit(outcome, predictors).rsquared),
+        ],
         hints=[
             "R² is the sum of two unique parts and the shared part.",
             "Each unique part is a squared semipartial correlation.",

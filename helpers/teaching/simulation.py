@@ -11,7 +11,7 @@ from pathlib import Path
 from nbformat import NotebookNode, from_dict
 
 from helpers import cell_code
-from helpers.checking import Answer, Form
+from helpers.checking import Answer, Form, judge
 from helpers.checking.answers import Model
 from helpers.checking.answers.choice import Choice
 from helpers.checking.answers.number import Number
@@ -29,6 +29,7 @@ from helpers.teaching.unit import Unit
 SCAFFOLDING = re.compile(r"^(.*(BEGIN|END) SOLUTION|# hint\().*\n?", re.MULTILINE)
 NOT_GRADING = "__import__('os').environ.pop('NBGRADER_EXECUTION')"
 AT_A_TIME = 30
+LIKELIEST_MISTAKES = 10  # a key lists them first
 CHANCE_OF_BLANK = 0.25  # among the answers that are not right
 
 
@@ -156,8 +157,8 @@ class SimulatedStudent:
             return []
         key = self._unit.keys_file.keys.get(name) or self._unit.key(name, self.id)
         typed = []
-        for mistake in key.mistakes:
-            if mistake.name in key.collisions([mistake.name]):
+        for mistake in key.mistakes[:LIKELIEST_MISTAKES]:
+            if judge(mistake.values[0], key).mistake != mistake.name:
                 continue
             code = _literal(mistake.values[0], key.form)
             if isinstance(mistake.values[0], Model):

@@ -4,7 +4,7 @@ Run: python benchmarks/formulas.py    (the R rows need Rscript with the package 
 
 Times are CPU seconds on one thread, the best of several runs. Ours start from a fresh model, so
 they include the factorisation. Against R, both sides start from a data frame and a formula,
-except best subsets, where both start from a matrix.
+except best subsets, where both start from named columns: a data frame here, a matrix in R.
 """
 
 import os
@@ -98,7 +98,6 @@ def against_statsmodels(data: pd.DataFrame) -> list[tuple[str, float, float, str
 
 
 def against_r(small: pd.DataFrame, large: pd.DataFrame) -> list[tuple[str, float, float, str]]:
-    x, y = sm.add_constant(large[PREDICTORS].to_numpy()), large["y"].to_numpy()
     rows = [
         (
             "Influence table, n = 100,000, R `influence.measures`",
@@ -106,13 +105,14 @@ def against_r(small: pd.DataFrame, large: pd.DataFrame) -> list[tuple[str, float
             r_seconds(large, "influence.measures(lm(f, d))"),
             "2",
         ),
-        (
-            "Best subsets, n = 100,000, R `leaps`",
-            seconds(lambda: formulas.best_subsets(sm.OLS(y, x))),
-            r_seconds(large, f"summary(leaps::regsubsets(x, y, nvmax = {K}))"),
-            "0.5",
-        ),
     ]
+    for data, form in ((small, "data frame"), (large, "data frame"), (large, "bare array")):
+        x, y = sm.add_constant(data[PREDICTORS]), data["y"]
+        if form == "bare array":  # stored by row, which statsmodels is slow to check and name
+            x, y = np.ascontiguousarray(x), y.to_numpy()
+        ours = seconds(lambda: formulas.best_subsets(sm.OLS(y, x)))  # noqa: B023
+        theirs = r_seconds(data, f"summary(leaps::regsubsets(x, y, nvmax = {K}))")
+        rows.append((f"Best subsets, n = {len(data):,}, {form}, R `leaps`", ours, theirs, "2"))
     for data in (small, large):
         ours = seconds(lambda: formulas.stepwise(smf.ols(FORMULA, data)))  # noqa: B023
         theirs = r_seconds(data, "step(lm(y ~ 1, d), scope = f, trace = 0)")

@@ -36,6 +36,7 @@ FORMULA = "y ~ x * z + w + I(w**2) + g + h"
 EFFECT_CODED = "y ~ x * z + w + I(w**2) + C(g, Sum) + C(h, Sum)"
 REDUCED = "y ~ x + z"
 BY_GROUP = "y ~ x * g + z + h"
+ODDS = "ill ~ x + z + w + h"
 SECONDS_FOR_REPEATS = 0.08
 MODULES = {"formulas": formulas, "plots": plots, "apa": apa, "datasets": datasets}
 
@@ -56,11 +57,16 @@ class Inputs:
         self.file = Path(folder, f"{n}.csv")
         data.to_csv(self.file, index=False)
         self._models = {f: smf.ols(f, data) for f in (FORMULA, REDUCED, BY_GROUP)}
+        self.more = data.assign(ill=(data.y + rng.normal(size=n) > 50) * 1, site=data.index // 4)
+        self._models["sites"] = smf.ols(FORMULA, self.more)
+        self.logit, self.small_logit = (formulas.logistic(f, self.more) for f in (ODDS, "ill ~ x"))
+        self.gappy = self.numbers.mask(rng.random(self.numbers.shape) < 0.05)
         self.design = self._models[FORMULA].exog
         self.few_rows = smf.ols(FORMULA, data.head(2000))  # the most that a hat matrix may have
 
     full = property(lambda self: copy.copy(self._models[FORMULA]))
     reduced = property(lambda self: copy.copy(self._models[REDUCED]))
+    in_sites = property(lambda self: copy.copy(self._models["sites"]))
     by_group = property(lambda self: copy.copy(self._models[BY_GROUP]))
 
 
@@ -113,6 +119,24 @@ CALLS: dict[str, dict[str, Call]] = {
         "r_test": lambda f, d: f(0.3, n=len(d.y)),
         "slope_se": lambda f, d: f(2, sxx=50),
         "t_test": lambda f, d: f(2, 0.5, df=len(d.y)),
+        # `beyond.py` times these against statsmodels and R.
+        "terms_of wald_test with_robust_errors": lambda f, d: f(d.full),
+        "clustering with_clustered_errors": lambda f, d: f(d.in_sites, "site"),
+        "logistic": lambda f, d: f(ODDS, d.more),
+        """logistic_block_test logistic_summary marginal_effects odds_ratios
+        read_logistic""": lambda f, d: f(d.logit),
+        "likelihood_ratio_test": lambda f, d: f(d.small_logit, d.logit),
+        "predicted_probabilities": lambda f, d: f(d.logit, {"x": np.linspace(-2, 2, 50)}),
+        "mediation": lambda f, d: f(d.data, x="x", mediator="z", y="y", resamples=1000),
+        "sobel_test": lambda f, d: f(0.5, 0.4, se_a=0.1, se_b=0.1),
+        "attenuated_r disattenuated_r f_squared": lambda f, d: f(0.3),
+        "cronbach_alpha": lambda f, d: f(d.numbers),
+        "spearman_brown": lambda f, d: f(0.7, times=2),
+        "power": lambda f, d: f(0.05, n=len(d.y), k=3),
+        "sample_size": lambda f, d: f(0.05, k=3),
+        "impute": lambda f, d: f(d.gappy, 5),
+        "pool": lambda f, d: f([1.0, 1.2, 0.9], [0.1, 0.1, 0.1]),
+        "pool_fits": lambda f, d: f([d.full, d.full]),
     },
     "plots": {
         """added_variables component_residuals cooks_distance diagnostics influence qq
@@ -123,6 +147,8 @@ CALLS: dict[str, dict[str, Call]] = {
             d.full, "w"
         ),
         "adjusted_means": lambda f, d: f(d.full, "g"),
+        "binned_residuals": lambda f, d: f(d.logit),
+        "predicted_probabilities": lambda f, d: f(d.logit, ["x", "h"]),
         "cell_means": lambda f, d: f(d.full, "g", "h"),
         "group_lines": lambda f, d: f(d.by_group, "x", "g"),
         "johnson_neyman simple_slopes": lambda f, d: f(d.full, "x", "z"),

@@ -92,10 +92,13 @@ def lower_order_terms(model: Model) -> dict[str, set[str]]:
         name: sum((Counter(each.powers) for each in term.expressions), Counter[str]())
         for name, term in model.term_info.items()
     }
-    return {term: {other for other in powers if powers[other] < powers[term]} for term in powers}
+    return {
+        term: {other for other, its in powers.items() if its.keys() <= own.keys() and its < own}
+        for term, own in powers.items()
+    }
 
 
 def forced_terms(model: Model, keep: str | Iterable[str]) -> set[str]:
     """The terms to keep in every model, with the lower-order terms that they need."""
     kept = {find_term(model, name) for name in names(keep)}
-    return kept.union(*(lower_order_terms(model)[term] for term in kept))
+    return kept.union(*map(lower_order_terms(model).__getitem__, kept)) if kept else kept

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.polynomial import Polynomial
-from statsmodels.regression.linear_model import WLS
 
 from helpers.errors import UserError
 from helpers.formulas import syntax
-from helpers.formulas.f_tests import Comparison, compare
+from helpers.formulas.f_tests import Comparison, against
 from helpers.formulas.grids import require_numeric
 from helpers.formulas.guards import numbers
 from helpers.formulas.model import Model
@@ -26,12 +25,7 @@ def curvature_test(fit: Fit) -> Comparison:
     """
     model = with_equal_variance(fit)
     fitted = model.fitted - model.fitted.mean() * model.has_intercept
-    design = pd.DataFrame(np.column_stack([model.x, fitted**2]), model.rows).rename(columns=str)
-    y = pd.Series(model.y, model.rows, name=model.outcome)
-    curved = read_fit(WLS(y, design, 1.0 if model.weights is None else model.weights))
-    if curved.rank == model.rank:
-        raise UserError("The model already fits a mean to each combination of its predictors.")
-    return compare(model, curved)
+    return against(model.with_columns(fitted**2), model.ss_residual, model.rank)
 
 
 def orthogonal_polynomial(x: Any, degree: int) -> Table:

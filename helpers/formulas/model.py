@@ -1,7 +1,7 @@
 """A linear model, factorised once, from which every statistic is worked out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -130,6 +130,15 @@ class Model:
         """SS_residual and rank of the model with only these terms."""
         return self.fit_columns(j for term in terms for j in self.spans[term])
 
+    def with_columns(self, columns: np.ndarray) -> "Model":
+        """The model with further columns, which belong to no term, so as to test them."""
+        design = np.column_stack([self.design, columns])
+        added = (f"added {j}" for j in range(self.ones, design.shape[1]))
+        larger = replace(self, design=design, names=(*self.names, *added))
+        if larger.rank == self.rank:
+            raise UserError("The model already fits a mean to each combination of its predictors.")
+        return larger
+
     def weighted(self, values: np.ndarray) -> np.ndarray:
         """Each row times the root of its weight."""
         return values if self.root_weights is None else (values.T * self.root_weights).T
@@ -232,7 +241,9 @@ class Model:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return labels_of(self.data)
+        if self.frame is None:
+            return {name: name for name in (*self.names[len(self.intercept) :], self.outcome)}
+        return labels_of(self.frame)
 
     @cached_property
     def term_info(self) -> dict[str, Term]:

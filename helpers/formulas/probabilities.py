@@ -107,9 +107,10 @@ def _change_per_unit(model: LogisticModel, name: str) -> np.ndarray:
     if (column := _own_column(model, name)) is not None:
         return np.eye(len(model.b))[[column]]
     values = model.linear.data[name].to_numpy(dtype=float)
-    # The step never crosses 0, where a log or a root would end.
+    # The step never crosses 0, where a log or a root ends, nor the range, where a spline does.
     step = 1e-5 * np.clip(np.abs(values), 1e-3 * values.std(), values.std())
     above, below = values + step, np.where(np.abs(values) <= step, values, values - step)
+    above, below = np.minimum(above, values.max()), np.maximum(below, values.min())
     change = _rows_with(model, name, above) - _rows_with(model, name, below)
     return change / (above - below)[:, None]
 

@@ -5,6 +5,7 @@ is known, every smaller model can be fitted to its few rows in place of the n ca
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.linalg import lapack
@@ -35,7 +36,14 @@ def triangle(*parts: np.ndarray, scale: np.ndarray | None = None) -> np.ndarray:
 
 
 def _upper(matrix: np.ndarray) -> np.ndarray:
-    return np.triu(lapack.dgeqrf(matrix)[0][: matrix.shape[1]])
+    """R of a matrix that is not needed afterwards."""
+    top = lapack.dgeqrf(matrix, overwrite_a=True)[0][: matrix.shape[1]]
+    return np.where(_on_or_above_diagonal(*top.shape), top, 0)
+
+
+@lru_cache(maxsize=256)
+def _on_or_above_diagonal(rows: int, columns: int) -> np.ndarray:
+    return ~np.tri(rows, columns, -1, dtype=bool)
 
 
 def solve(r: np.ndarray, columns: Sequence[int]) -> tuple[list[int], np.ndarray]:
@@ -56,7 +64,8 @@ def solve(r: np.ndarray, columns: Sequence[int]) -> tuple[list[int], np.ndarray]
 def _first_aliased(r: np.ndarray) -> int | None:
     lengths = np.sqrt(np.einsum("ij,ij->j", r, r))
     unit = r / np.where(lengths > 0, lengths, 1)
-    np.fill_diagonal(unit, np.where(unit.diagonal() == 0, 1e-30, unit.diagonal()))
+    if not unit.diagonal().all():
+        np.fill_diagonal(unit, np.where(unit.diagonal() == 0, 1e-30, unit.diagonal()))
     # Judging by the inverse, not the diagonal, also catches a small difference of large columns.
     sound = np.abs(inverse(unit)).max(axis=0) < 1 / ALIAS_TOLERANCE
     return None if sound.all() else int(sound.argmin())

@@ -149,7 +149,8 @@ def _terms_of_formula(spec: Any, formula: str | None) -> tuple[list[int], dict[s
 
 
 def _terms(design: np.ndarray, columns: list[Any]) -> tuple[list[int], dict[str, list[int]]]:
-    constant = np.flatnonzero((np.ptp(design, axis=0) == 0) & (design[0] != 0))[:1].tolist()
+    likely = np.flatnonzero((design[:100] == design[0]).all(axis=0) & (design[0] != 0)).tolist()
+    constant = [j for j in likely if (design[:, j] == design[0, j]).all()][:1]
     return constant, {str(name): [j] for j, name in enumerate(columns) if j not in constant}
 
 

@@ -2,9 +2,11 @@
 
 No subset is fitted to the cases. Each term in turn is either taken, which strikes the first row
 and column off the model's triangle, or left, which strikes off the column and rotates the rest
-back into a triangle. Thousands of triangles take each step at once.
+back into a triangle. Thousands of triangles take each step at once. The search for the best
+gives up a triangle as soon as all its remaining terms together cannot beat a subset already seen.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -27,7 +29,8 @@ from helpers.formulas.results import Table, table
 MOST_TERMS_TO_LIST = 16
 MOST_TERMS_TO_SEARCH = 25
 _TRIANGLES_AT_ONCE = 8192
-_ROWS_AT_ONCE = 512
+_ROWS_AT_ONCE = 1024
+_ROUNDING = 1 + 1e-9
 
 # Subsets as bit masks of the free terms, with the SS_residual and rank of each.
 _Batch = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -61,7 +64,7 @@ def best_subsets(fit: Fit, *, keep: Iterable[str] = ()) -> Table:
     """
     search = _Search(fit, keep, MOST_TERMS_TO_SEARCH, "`stepwise`")
     best: dict[int, tuple[float, int, int]] = {}
-    lowest = np.full(len(search.free) + 1, np.inf)
+    lowest = search.to_beat = search.first_guesses()
     for masks, ss, rank in search.batches():
         size = np.bitwise_count(masks)
         np.minimum.at(lowest, size, ss)
@@ -79,7 +82,12 @@ class _Search:
         self.model = model = searchable(fit)
         self.forced = forced_terms(model, keep)
         needs = lower_order_terms(model)
-        self.free = sorted((t for t in needs if t not in self.forced), key=lambda t: len(needs[t]))
+        # Deciding the strongest terms first lets most branches be given up early.
+        strength = dict(zip(model.columns, model.b**2 / model.xtx_inverse.diagonal(), strict=True))
+        self.free = sorted(
+            (term for term in needs if term not in self.forced),
+            key=lambda t: (len(needs[t]), -sum(strength[column] for column in model.terms[t])),
+        )
         if len(self.free) > limit:
             raise UserError(
                 f"{len(self.free)} free terms make {2 ** len(self.free):,} subsets; the limit is "
@@ -87,6 +95,13 @@ class _Search:
             )
         self.bits = {term: 1 << i for i, term in enumerate(self.free)}
         self.needs = [sum(self.bits.get(other, 0) for other in needs[term]) for term in self.free]
+        self.to_beat = np.full(len(self.free) + 1, np.inf)  # SS_residual, by number of free terms
+
+    def first_guesses(self) -> np.ndarray:
+        """For each size, an SS_residual that some subset is sure to reach."""
+        sizes = range(len(self.free) + 1)
+        fits = [self.model.fit_terms([*self.forced, *self.free[:size]]) for size in sizes]
+        return np.array([ss for ss, _ in fits]) * _ROUNDING + 1e-12 * self.model.ss_total
 
     def terms(self, mask: int) -> tuple[str, ...]:
         return tuple(t for t in self.model.spans if t in self.forced or mask & self.bits[t])
@@ -99,13 +114,19 @@ class _Search:
         lengths = np.linalg.norm(columns, axis=0)
         r = qr.triangle(columns / np.where(lengths > 0, lengths, 1), model.triangle[:, -1])
         start = len(always)
-        return self._branch(r[start:, start:, None], np.zeros(1, int), np.full(1, start), 0)
+        root = r[start:, start:, None], np.zeros(1, int), np.full(1, start)
+        yield _as_they_stand(*root)
+        yield from self._branch(*root, 0)
 
     def _branch(self, r: Any, masks: Any, rank: Any, depth: int) -> Iterator[_Batch]:
         """Decide the free terms from `depth` on, for the triangles along the last axis of `r`."""
         if depth == len(self.free):
-            yield masks, r[0, 0] ** 2, rank
             return
+        hopeful = r[-1, -1] ** 2 <= self.to_beat[np.bitwise_count(masks) + 1] * _ROUNDING
+        if not hopeful.any():
+            return
+        if not hopeful.all():
+            r, masks, rank = r.compress(hopeful, axis=-1), masks[hopeful], rank[hopeful]
         allowed = (
             masks & self.needs[depth] == self.needs[depth] if self.needs[depth] else slice(None)
         )
@@ -119,10 +140,16 @@ class _Search:
             else:
                 taken, taken_rank = taken[1:, 1:], taken_rank + 1
         both = [(left, masks, rank), (taken, masks[allowed] | 1 << depth, taken_rank)]
+        yield _as_they_stand(*both[1])
         if len(masks) < _TRIANGLES_AT_ONCE:
             both = [tuple(np.concatenate(pair, axis=-1) for pair in zip(*both, strict=True))]
         for branch in both:
             yield from self._branch(branch[0], branch[1], branch[2], depth + 1)
+
+
+def _as_they_stand(r: np.ndarray, masks: np.ndarray, rank: np.ndarray) -> _Batch:
+    """The subsets that take no further term."""
+    return masks, np.einsum("ij,ij->j", r[:, -1], r[:, -1]), rank
 
 
 def _leave_first(r: np.ndarray) -> np.ndarray:
@@ -130,28 +157,44 @@ def _leave_first(r: np.ndarray) -> np.ndarray:
     r = r[:, 1:].copy()
     for i in range(r.shape[1]):
         upper, lower = r[i, i:], r[i + 1, i:]
-        length = np.sqrt(upper[0] ** 2 + lower[0] ** 2)
-        empty = length == 0
-        cos, sin = (upper[0] + empty) / (length + empty), lower[0] / (length + empty)
+        # The tiny part makes a pair of zeros rotate by nothing, and is lost beside any other.
+        first = upper[0] + 1e-150
+        length = np.sqrt(first**2 + lower[0] ** 2)
+        cos, sin = first / length, lower[0] / length
         upper[:], lower[:] = cos * upper + sin * lower, cos * lower - sin * upper
     return r[:-1]
 
 
 def _press(model: Model, subsets: list[tuple[str, ...]]) -> np.ndarray:
-    """PRESS of several subsets in one pass over the cases."""
-    to_q, to_fitted = [], np.zeros((model.ones, len(subsets)))
-    for i, terms in enumerate(subsets):
-        columns = [*model.intercept, *(j for term in terms for j in model.spans[term])]
+    """PRESS of several subsets in one pass over the cases.
+
+    With the commonest terms first, subsets begin alike and so share most columns of their Q.
+    """
+    uses = Counter(term for terms in subsets for term in terms)
+    to_q: dict[tuple[int, ...], np.ndarray] = {}  # a column of Q is known by the columns up to it
+    slopes_on_q = []
+    for terms in subsets:
+        ordered = sorted(terms, key=uses.__getitem__, reverse=True)
+        columns = [*model.intercept, *(j for term in ordered for j in model.spans[term])]
         kept, small = qr.solve(model.triangle, columns)
-        to_q.append(np.zeros((model.ones, len(kept))))
-        to_q[i][kept] = qr.inverse(small[:-1, :-1])
-        to_fitted[:, i] = to_q[i] @ small[:-1, -1]
-    owner = np.repeat(np.eye(len(subsets)), [part.shape[1] for part in to_q], axis=0)
-    every_q, press = np.hstack(to_q), np.zeros(len(subsets))
+        inverse = np.zeros((len(kept), model.ones))
+        inverse[:, kept] = qr.inverse(small[:-1, :-1]).T
+        keys = [tuple(kept[: j + 1]) for j in range(len(kept))]
+        to_q |= zip(keys, inverse, strict=True)
+        slopes_on_q.append(dict(zip(keys, small[:-1, -1], strict=True)))
+    # Times [Q', y] these give each subset's residuals, and times [Q'², 1] its 1 - h.
+    to_residuals = np.array([[*(-own.get(key, 0) for key in to_q), 1.0] for own in slopes_on_q])
+    to_one_minus_h = np.array([[*(-(key in own) for key in to_q), 1.0] for own in slopes_on_q])
+    every_q, press = np.array([*to_q.values(), np.zeros(model.ones)]), np.zeros(len(subsets))
     x, y = model.weighted(model.design), model.weighted(model.y)
     for start in range(0, model.n, _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        one_minus_h = 1 - (x[rows] @ every_q) ** 2 @ owner
-        one_minus_h[one_minus_h < 1e-11] = np.nan
-        press += np.sum(((y[rows, None] - x[rows] @ to_fitted) / one_minus_h) ** 2, axis=0)
+        q = every_q @ x[rows].T
+        q[-1] = y[rows]
+        deleted = to_residuals @ q
+        q[-1] = 1
+        one_minus_h = to_one_minus_h @ np.square(q, out=q)
+        one_minus_h[one_minus_h.min(axis=1) < 1e-11] = np.nan
+        deleted /= one_minus_h
+        press += np.vecdot(deleted, deleted)
     return press

@@ -54,6 +54,7 @@ def ncv_test(fit: Fit) -> ChiSquareTest:
 
 
 def _regress_squares(model: Model, on: np.ndarray, studentised: bool) -> ChiSquareTest:
+    """statsmodels' `het_breuschpagan` parts from R where predictors differ much in size."""
     squares = model.weighted_residuals**2
     r = qr.triangle(np.ones(model.n), on, squares / squares.mean())
     kept, small = qr.solve(r, range(len(r) - 1))

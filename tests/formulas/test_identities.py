@@ -170,6 +170,22 @@ def test_subsets_equal_fitting_every_model_that_respects_marginality(data, weigh
     assert all({"x", "g"} <= set(t) for t in formulas.all_subsets(full, keep="g:x")["terms"])
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_giving_up_branches_never_loses_the_best_subset(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(30, 8)) @ (rng.normal(size=(8, 8)) ** 3)  # the best sets are not nested
+    if seed % 3 == 0:
+        x[:, 7] = x[:, 0] - x[:, 3]
+    y = x @ rng.normal(size=8) * (seed % 2) + rng.normal(size=30)
+
+    def ss(columns):
+        design = np.c_[np.ones(30), x[:, columns]]
+        return np.sum((y - design @ np.linalg.lstsq(design, y, rcond=1e-11)[0]) ** 2)
+
+    lowest = [min(map(ss, combinations(range(8), size))) for size in range(1, 9)]
+    assert_allclose(formulas.best_subsets(sm.OLS(y, sm.add_constant(x)))["ss_residual"], lowest)
+
+
 def test_a_search_in_several_batches_finds_the_planted_subset():
     rng = np.random.default_rng(1)
     x = pd.DataFrame(rng.normal(size=(80, 17))).add_prefix("x")

@@ -49,7 +49,7 @@ def typed(cells: pd.Series, conventions: Conventions, request: Request) -> pd.Se
     if cells.dtype.kind in "iuf" and cells.name not in request.text:
         return _finished(cells, request)
     codes, distinct = pd.factorize(cells)
-    declared = {"", *map(str, request.missing or ())}
+    declared = {"", *request.missing_in(str(cells.name))}
     tidied = map(_tidy_cell, distinct.tolist())
     values = {code: cell for code, cell in enumerate(tidied) if as_text(cell) not in declared}
     column = _Column(str(cells.name), cells.index, codes, values, request)
@@ -86,7 +86,7 @@ def _rises(ticks: str) -> bool:
 
 
 def _finished(numbers: pd.Series, request: Request) -> pd.Series:
-    codes = [as_number(str(value)) for value in request.missing or ()]
+    codes = map(as_number, request.missing_in(str(numbers.name)))
     if declared := [code.point for code in codes if code is not None]:
         numbers = numbers.mask(numbers.isin(declared))
     if (infinite := np.isinf(numbers)).any():

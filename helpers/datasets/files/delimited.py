@@ -63,7 +63,9 @@ def _parse(request: Request, layout: Layout, heading: Heading, width: int) -> pd
     numeric = {position for position in plain if heading.names[position] not in request.text}
     # pandas must not make a number of `1,2` where that may be a list.
     decimal = None if heading.decimal == "," and heading.lists_have_commas else heading.decimal
-    no_number = [*_SPELLINGS_OF_NO_NUMBER, *map(str, request.missing or ())]
+    no_number = {
+        p: [*_SPELLINGS_OF_NO_NUMBER, *request.missing_in(heading.names[p])] for p in numeric
+    }
     with opened(request, layout) as file, warnings.catch_warnings():
         # Numbers and text may mix in a column; `typed` sorts that out.
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
@@ -78,7 +80,7 @@ def _parse(request: Request, layout: Layout, heading: Heading, width: int) -> pd
             index_col=False,
             dtype={position: object for position in range(width) if position not in numeric},
             keep_default_na=False,
-            na_values={p: no_number if p in numeric else [""] for p in range(width)},
+            na_values={p: no_number.get(p, [""]) for p in range(width)},
             skipinitialspace=True,
             skip_blank_lines=False,
         )

@@ -107,7 +107,7 @@ def _variable(cells: pd.Series, labels: dict[Any, str], request: Request) -> pd.
     name = str(cells.name)
     if not labels:
         return typed(cells, Conventions(), request)
-    declared = set(map(str, request.missing or ()))
+    declared = request.missing_in(name)
     cells = cells.mask(cells.isin([code for code in labels if labels[code] in declared]))
     # Reading the codes decides nothing that the user needs to hear of, if they all have labels.
     column = typed(cells, Conventions(), replace(request, notes=[]))
@@ -120,9 +120,10 @@ def _variable(cells: pd.Series, labels: dict[Any, str], request: Request) -> pd.
         return as_categories(codes, labels)
     if cells.dtype.kind in "iuf" and not _is_rating_scale(used, labels):
         shown = ", ".join(f"{as_text(code)} = {labels[code]}" for code in labelled[:3])
+        code = f"{name}={as_text(labelled[-1])}"
         request.note(
             f"`{name}` was read as numbers, as only some values have labels ({shown}). If one "
-            f"means no value, give it as in `missing=[{as_text(labelled[-1])}]`; for categories, "
+            f"means no value, give it as in `missing={[code]}`; for categories, "
             f"give `text={[name]}`.",
             name,
         )

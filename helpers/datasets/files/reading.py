@@ -1,7 +1,7 @@
 """The one reader for users' own data."""
 
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +42,9 @@ def read(
         The row of the column names, counted from 1.
     decimal : "." or ","
         The decimal mark, where the numbers do not show it.
-    missing : list
-        Further values that mean "no value" in any column, such as `[-99, "refused"]`.
+    missing : list or dict
+        Further values that mean "no value" in any column, such as `[-99, "refused"]`; or in one
+        column, as `["hours=99"]` or `{"hours": [99]}`.
     text : list of str
         Columns to keep exactly as text. A labelled SPSS or Stata variable becomes categories.
     numeric : list of str
@@ -88,6 +89,10 @@ def weight_note(column: str) -> str:
     )
 
 
+def _several(given: Any) -> Any:
+    return [given] if isinstance(given, str | int | float) else given
+
+
 def read_with_notes(path: str | Path, **options: Any) -> tuple[pd.DataFrame, list[Note]]:
     """`read`, with cases numbered from 1 by their rows below the heading, empty rows included.
 
@@ -95,9 +100,10 @@ def read_with_notes(path: str | Path, **options: Any) -> tuple[pd.DataFrame, lis
     """
     if (decimal := options.get("decimal")) not in (None, ".", ","):
         raise UserError(f"`decimal` is `{decimal}`, but must be '.' or ','.")
-    for name in ("columns", "missing", "text", "numeric"):
-        if isinstance(options.get(name), str | int | float):
-            options[name] = [options[name]]
+    for name in options.keys() & {"columns", "missing", "text", "numeric"}:
+        options[name] = _several(options[name])
+    if isinstance(codes := options.get("missing"), Mapping):
+        options["missing"] = [f"{name}={code}" for name in codes for code in _several(codes[name])]
     given = {name: value for name, value in options.items() if value is not None}
     request = Request(Path(path).expanduser(), **given)
     with request.opening():

@@ -40,7 +40,7 @@ class Request:
     sheet: str | None = None
     header_row: int | None = None
     decimal: str | None = None
-    missing: Collection[str | float] | None = None
+    missing: Collection[str | float] = ()
     text: Collection[str] = ()
     numeric: Collection[str] = ()
     encoding: str | None = None
@@ -62,10 +62,17 @@ class Request:
             raise self.refusal(f"there is no encoding called `{self.encoding}`.") from error
         return codecs.lookup(self.encoding).name
 
+    def missing_in(self, column: str) -> list[str]:
+        """The values that mean "no value" in this column. `hours=99` says so of `hours` alone."""
+        return [str(value).removeprefix(f"{column}=") for value in self.missing]
+
     def wanted(self, names: Sequence[str]) -> list[str]:
         """Those of the file's columns that were asked for, in the file's order."""
         asked = () if self.columns is None or callable(self.columns) else self.columns
-        for name in [*asked, *self.text, *self.numeric]:
+        # A value may hold `=` itself, so only what looks like a column's name is held to be one.
+        before_sign = (str(value).rpartition("=")[0] for value in self.missing)
+        with_codes = [name for name in before_sign if name and did_you_mean(name, names)]
+        for name in [*asked, *self.text, *self.numeric, *with_codes]:
             if name not in names:
                 advice = did_you_mean(name, names) or f" Its columns are {listed(names, 20)}."
                 raise UserError(f"`{self.path.name}` has no column `{name}`.{advice}")

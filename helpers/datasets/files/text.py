@@ -54,7 +54,8 @@ def find_layout(request: Request) -> Layout:
         raise request.refusal("it is not text. If it is a workbook, rename it to `.xlsx`.")
     # R's `write.table` puts spaces between quoted names, whatever the file is called.
     spaced = request.path.suffix.lower() in (".txt", ".dat", ".prn") or '" "' in sample[0]
-    text = "\n".join(sample).replace("\0", "")
+    # CleverCSV's time grows with the square of a word's length.
+    text = re.sub(r"(\w{50})\w+", r"\1", "\n".join(sample).replace("\0", ""))
     dialect = clevercsv.Detector().detect(text, delimiters=",;\t|" + " " * spaced)
     if dialect is None:
         raise request.refusal("it is unclear what separates the columns. Save it as `.xlsx`.")

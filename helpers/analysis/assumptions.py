@@ -210,6 +210,8 @@ def collinearity(study: Study) -> Section:
             for term, df in table["df"].items()
         ]
         note = apa.text("VIF = variance inflation factor.")
+        if study.method.logistic:
+            note += " It is worked out from the predictors alone, as for a linear model."
         if (table["df"] > 1).any():
             note += apa.text(
                 " For a term with several columns it is the generalised VIF to the power 1/*df*."

@@ -33,10 +33,16 @@ def of_data(model: formulas.Model, columns: list[str], *, from_file: bool) -> It
         values = model.data[name]
         if values.dtype.kind == "f" and (codes := _missing_codes(np.unique(values))):
             shown, rows = ", ".join(map(level_text, codes)), int(values.isin(codes).sum())
-            fix = f"give `missing=[{shown}]`" if from_file else "make it missing first"
+            in_this_column = [f"{name}={level_text(code)}" for code in codes]
+            fix = f"give `missing={in_this_column}`" if from_file else "make it missing first"
             yield (
                 f"`{name}` has {shown} in {counted(rows, 'row')}, far from its other values, and "
                 f"this was fitted as a real amount. If it is a code for no value, {fix}."
+            )
+        if name in model.factors and (lone := _groups_of_one(values)):
+            yield (
+                f"`{name}` has only one case of {listed(lone)}, which was fitted as a group of its "
+                "own. If that is a misspelling, correct it."
             )
         # The reader has said all that there is to say of a file's spellings.
         if not from_file and (twins := spelt_alike(map(str, model.factors.get(name, ())))):
@@ -44,6 +50,11 @@ def of_data(model: formulas.Model, columns: list[str], *, from_file: bool) -> It
                 f"`{name}` has {listed(label for each in twins for label in each)}, which were "
                 "fitted as separate groups. If some are one group, spell them alike."
             )
+
+
+def _groups_of_one(values: pd.Series) -> list[str]:
+    sizes = values.value_counts()
+    return list(map(level_text, sizes.index[sizes == 1]))
 
 
 def _missing_codes(values: np.ndarray) -> list[float]:

@@ -3,11 +3,9 @@
 import textwrap
 from base64 import b64encode
 from collections.abc import Sequence
-from io import BytesIO
 
 from helpers.analysis.parts import Picture, Section
 from helpers.apa import Table, Text, forms, paper
-from helpers.apa.saving import SEAL_BYTES
 from helpers.messages import NO_MATH
 
 _LINE = 88
@@ -91,7 +89,6 @@ def _html_block(block: Text | Table | Picture) -> str:
 
 
 def word_file(title: Text, facts: Sequence[Text], sections: Sequence[Section]) -> bytes:
-    """A Word file, which ends by announcing a zip comment of the length of a seal."""
     from helpers.apa import word
 
     document = word.new_document()
@@ -108,5 +105,4 @@ def word_file(title: Text, facts: Sequence[Text], sections: Sequence[Section]) -
                 word.add_figure(document, block.number, block.title, block.png(), block.full_note())
             else:
                 word.add_paragraph(document, block)
-    document.save(file := BytesIO())
-    return file.getvalue()[:-2] + SEAL_BYTES.to_bytes(2, "little")
+    return word.file_bytes(document)

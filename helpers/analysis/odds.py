@@ -71,7 +71,9 @@ def probabilities(study: Study, results: LogisticResults) -> Section:
         columns = ["Predictor", "Points", "*SE*", "*LL*", "*UL*", "*z*", "*p*"]
         section.show(estimates_table(study, "Average Marginal Effects", columns, rows, ""))
     with section.attempt("The curves of probability"):
-        formulas.predicted_probabilities(results.fit, {model.variables[0]: _any_value(study)})
+        # Pictures are drawn late, so a model that cannot predict must be found out here.
+        first = model.variables[0]
+        formulas.predicted_probabilities(results.fit, {first: model.data[first].iloc[0]})
         for start in range(0, len(model.variables), PANELS_IN_A_FIGURE):
             shown = model.variables[start : start + PANELS_IN_A_FIGURE]
             section.show(
@@ -83,10 +85,6 @@ def probabilities(study: Study, results: LogisticResults) -> Section:
                 )
             )
     return section
-
-
-def _any_value(study: Study) -> Any:
-    return study.model.data[study.model.variables[0]].iloc[0]
 
 
 def _draw_probabilities(fit: Any, variables: tuple[str, ...], figure: Any) -> None:

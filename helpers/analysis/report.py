@@ -16,8 +16,7 @@ from helpers.analysis.preparing import prepare
 from helpers.analysis.results import LogisticResults
 from helpers.analysis.study import Study
 from helpers.apa import Table, Text
-from helpers.apa.saving import destination, holds_other_work, write_sealed
-from helpers.errors import UserError
+from helpers.apa.saving import destination, write_sealed
 
 ENDINGS = (".html", ".docx", ".json", ".txt")
 
@@ -70,7 +69,7 @@ class Report:
 
         It replaces an earlier report; but one that was edited, or any other file, only if asked.
         """
-        path = report_file(path, self._study.cases.file, overwrite=overwrite)
+        path = destination(path, ENDINGS, overwrite=overwrite, keep=self._study.cases.file)
         match path.suffix.lower():
             case ".docx":
                 write_sealed(path, [forms.word_file(*self._content())])
@@ -110,17 +109,6 @@ def _method(study: Study) -> Iterator[str]:
         yield f"standard errors that allow for {study.clusters}"
     elif method.robust:
         yield "robust (HC3) standard errors"
-
-
-def report_file(path: str | Path, data: Path | None, *, overwrite: bool) -> Path:
-    """The path of a report that can be written with no loss."""
-    path = destination(path, ENDINGS, keep=data)
-    if not overwrite and holds_other_work(path):
-        raise UserError(
-            f"`{path.name}` has been edited, or was not written by this version of `analyze`. "
-            "Choose another name, or give `overwrite=True` to replace it. Nothing was changed."
-        )
-    return path
 
 
 def analyze(

@@ -130,12 +130,7 @@ class Results:
 
     def test_of_adding(self, columns: np.ndarray) -> Test:
         """Test further columns, such as the square of the fitted values."""
-        design = np.column_stack([self.design.design, columns])
-        added = (f"added {j}" for j in range(self.design.ones, design.shape[1]))
-        larger = replace(self.design, design=design, names=(*self.design.names, *added))
-        if larger.rank == self.design.rank:
-            raise UserError("The model already fits a mean to each combination of its predictors.")
-        return self._refitted(larger).gain_over(self)
+        return self._refitted(self.design.with_columns(columns)).gain_over(self)
 
     def without(self, cases: pd.Index) -> "Results":
         """The same columns fitted to the other rows, so that centres and references stay."""

@@ -18,7 +18,7 @@ PRINT_STYLE = """
 @page { margin: 2cm; }
 @media print {
   .apa-table { overflow: visible !important; break-inside: var(--breaks); }
-  .apa-table table { font-size: var(--size) !important; }
+  .apa-table table { font-size: var(--size) !important; line-height: 1.2; width: var(--width); }
   .apa-table td, .apa-table th:not([scope=row]) { padding-inline: 3pt !important; }
   .apa-table th { overflow-wrap: anywhere; }
   .apa-table tr { break-inside: avoid; }
@@ -91,7 +91,8 @@ def html(table: Grid) -> str:
     number = f"<b>Table {Text(str(table.number)).html()}</b><br>" if table.number else ""
     note = table.full_note().html()
     breaks = "avoid" if len(body) <= paper.LONGEST_UNBROKEN_TABLE else "auto"
-    on_paper = f"--size:{paper.fit_to_page(table)[0]}pt;--breaks:{breaks}"
+    width = min(100, 16 * len(table.columns))
+    on_paper = f"--size:{paper.fit_to_page(table)[0]}pt;--breaks:{breaks};--width:{width}%"
     return (
         f'<div class="apa-table {NO_MATH}" style="overflow-x:auto;margin:1em 0;{on_paper}">'
         f'<p style="margin:0 0 .4em">{number}<i>{Text(table.title).html()}</i></p>'

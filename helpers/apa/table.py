@@ -4,7 +4,7 @@ from pathlib import Path
 
 from helpers.apa import forms
 from helpers.apa.grid import Grid
-from helpers.apa.saving import destination, writing
+from helpers.apa.saving import destination, write_sealed
 
 
 class Table(Grid):
@@ -17,19 +17,21 @@ class Table(Grid):
         """A `table` environment. It needs the booktabs package."""
         return forms.latex(self)
 
-    def save(self, path: str | Path) -> Path:
-        """Write the table to a file whose name ends in .docx, .html, .tex or .txt."""
-        path = destination(path, (".docx", ".html", ".tex", ".txt"))
-        with writing(path):
-            if path.suffix.lower() == ".docx":
-                from helpers.apa import word
+    def save(self, path: str | Path, *, overwrite: bool = False) -> Path:
+        """Write the table to a file whose name ends in .docx, .html, .tex or .txt.
 
-                document = word.new_document()
-                word.add_table(document, self)
-                document.save(str(path))
-            else:
-                write = {".html": forms.page, ".tex": forms.latex, ".txt": forms.plain}
-                path.write_text(write[path.suffix.lower()](self) + "\n", encoding="utf-8")
+        It replaces an earlier table; but one that was edited, or any other file, only if asked.
+        """
+        path = destination(path, (".docx", ".html", ".tex", ".txt"), overwrite=overwrite)
+        if path.suffix.lower() == ".docx":
+            from helpers.apa import word
+
+            document = word.new_document()
+            word.add_table(document, self)
+            write_sealed(path, [word.file_bytes(document)])
+        else:
+            write = {".html": forms.page, ".tex": forms.latex, ".txt": forms.plain}
+            write_sealed(path, [f"{write[path.suffix.lower()](self)}\n".encode()])
         return path
 
     def __repr__(self) -> str:

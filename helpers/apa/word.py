@@ -14,6 +14,7 @@ from docx.text.paragraph import Paragraph
 
 from helpers.apa import paper
 from helpers.apa.grid import Grid
+from helpers.apa.saving import SEAL_BYTES
 from helpers.apa.styled import Run, Text
 
 _FONT = "Times New Roman"
@@ -53,6 +54,12 @@ def new_document() -> Document:
     pointer.paragraph_format.keep_with_next, pointer.paragraph_format.space_after = True, Pt(6)
     styles["Heading 1"].paragraph_format.space_after = Pt(0)
     return document
+
+
+def file_bytes(document: Document) -> bytes:
+    """The document's zip file, which ends by announcing a comment of the length of a seal."""
+    document.save(file := BytesIO())
+    return file.getvalue()[:-2] + SEAL_BYTES.to_bytes(2, "little")
 
 
 def add_paragraph(document: Document, words: str, style: str | None = None) -> Paragraph:

@@ -13,6 +13,7 @@ from helpers.plots.effects import (
     johnson_neyman,
     simple_slopes,
 )
+from helpers.plots.probabilities import binned_residuals, predicted_probabilities
 from helpers.plots.residuals import (
     added_variable,
     added_variables,
@@ -38,6 +39,7 @@ __all__ = [
     "added_variable",
     "added_variables",
     "adjusted_means",
+    "binned_residuals",
     "cell_means",
     "component_residual",
     "component_residuals",
@@ -48,6 +50,7 @@ __all__ = [
     "influence",
     "johnson_neyman",
     "label",
+    "predicted_probabilities",
     "qq",
     "r2_steps",
     "residual_histogram",

@@ -15,25 +15,10 @@ from helpers import analyze
 from helpers.bundled import DATA
 from helpers.cli import app
 from helpers.errors import UserError
+from tests.analysis.reports import read, table, titles, words
 from tests.support import regcourse
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
-
-
-def table(report, title):
-    return next(each for each in report.tables.values() if title in each.title)
-
-
-def read(cell):
-    return float(cell.replace(",", "").replace("−", "-"))
-
-
-def words(report):
-    return " ".join(str(report).split())
-
-
-def titles(report):
-    return [section.title for section in report.sections]
 
 
 def test_the_paragraph_gives_the_documented_figures_and_no_causes():

@@ -39,7 +39,7 @@ def command(
     decimal: Annotated[str | None, _option("MARK", "The decimal mark: . or ,")] = None,
     encoding: Annotated[str | None, _option("NAME", "The text encoding, such as cp1251.")] = None,
     missing: Annotated[
-        list[str] | None, _option("VALUE", "A code for no value. Repeatable.")
+        list[str] | None, _option("VALUE", "A code for no value: -99, or age=99. Repeatable.")
     ] = None,
     numeric: Annotated[list[str] | None, _option("COLUMN", "Read as numbers. Repeatable.")] = None,
     text: Annotated[list[str] | None, _option("COLUMN", "Read as groups. Repeatable.")] = None,
@@ -50,12 +50,13 @@ def command(
     Example: regcourse analyze data/profs.sav "salary ~ time + pubs + cits" --out report.docx
     """
     from helpers.analysis.advice import as_options
-    from helpers.analysis.report import analyze, report_file
+    from helpers.analysis.report import ENDINGS, analyze
     from helpers.apa import Text
+    from helpers.apa.saving import destination
 
     try:
         if out:
-            out = report_file(course / out, course / file, overwrite=overwrite)
+            out = destination(course / out, ENDINGS, overwrite=overwrite, keep=course / file)
         report = analyze(
             course / file,
             formula,

@@ -169,7 +169,7 @@ def _without_empty_levels(model: Model) -> Model:
 
 def rebuild(model: Model, formula: str, data: pd.DataFrame) -> Any:
     """An unfitted statsmodels model that sees the weights and outside names that `model` saw."""
-    outside = {}
+    outside: dict[str, Any] = {}
     for factor, info in model.spec.factor_infos.items():
         source, seen = syntax.expression(factor.code), info.state["eval_env"].namespace
         names_used = {*source.names, *source.variables}

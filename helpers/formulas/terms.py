@@ -226,11 +226,11 @@ def _split(name: str) -> list[str]:
 def _read_part(text: str) -> Part:
     text = text.strip()
     # The level starts at the first `[` that leaves a whole expression before it.
-    starts = [found.start() for found in re.finditer(r"\[", text)] if text.endswith("]") else []
+    starts = [each.start() for each in re.finditer(r"\[", text)] if text.endswith("]") else []
     for start in [*starts, len(text)]:
         if source := _as_expression(text[:start]):
-            level = _LEVEL.fullmatch("x" + text[start:])
-            return Part(source, in_words(source, {}), level[2] if level else None)
+            found = _LEVEL.fullmatch("x" + text[start:])
+            return Part(source, in_words(source, {}), found[2] if found else None)
     found = _LEVEL.fullmatch(text)
     column, level = found.groups() if found else (text, None)
     return Part(expression(f"Q({column.strip()!r})"), column.strip(), level)

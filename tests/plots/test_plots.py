@@ -53,6 +53,19 @@ def large():
     return smf.ols("y ~ x * z + g * h", simulated(20_000))
 
 
+def test_plots_of_a_logistic_fit(ax):
+    data = simulated(400).eval("ill = 1 * (y > 20)")
+    fit = smf.logit("ill ~ x", data).fit(disp=0)
+    (panel,) = plots.predicted_probabilities(fit, ["x"], figure=Figure())
+    x, p = panel.lines[0].get_xydata().T
+    assert_allclose(p, fit.predict(pd.DataFrame({"x": x})))
+    predicted, residual = np.asarray(
+        plots.binned_residuals(fit, ax=ax).collections[1].get_offsets()
+    ).T
+    lowest = np.argsort(fit.predict())[: 400 // len(predicted)]
+    assert residual[0] == pytest.approx(fit.resid_response.iloc[lowest].mean())
+
+
 SINGLE = {
     "residuals_vs_fitted": (),
     "residuals_vs_order": (),

@@ -51,7 +51,8 @@ ONE_NOT_ADJUSTED = Slip(
 )
 MOVES_OTHER_WAY = Slip(
     "moves_the_other_way",
-    "Is the group's position on the covariate an advantage or a handicap? Adjusting takes it away.",
+    "Is the group's position on the covariate a head start, or the opposite? Adjusting takes it "
+    "away.",
 )
 STAYS = Slip("does_not_move", "A mean stays only if its group is average on the covariate.")
 

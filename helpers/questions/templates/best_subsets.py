@@ -1,5 +1,6 @@
 """Unit 10: how many subsets there are, and the criteria that compare them."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ CHOICES_NOT_MULTIPLIED = Slip(
 K_OF_FULL = Slip(
     "k_of_full_model", "This charges for all the candidates. How many does the subset have?", 0.5
 )
+SMALLER_FULL = Slip("other_full_model", "Cp depends on the full model. Does yours have `{}`?")
 MODELS_SWAPPED = Slip(
     "models_swapped",
     "The two models have changed places. The sum of squares is the subset's, and the mean square "
@@ -188,17 +190,17 @@ def _a_subset(v: Variables) -> Roles:
 def mallows_cp(outcome: str, candidates: Names, subset: list[str] | int) -> Question:
     """Mallows' Cp of a subset. A number stands for the best subset of that size."""
 
-    def cp(s: Sample, fit: Fit) -> float:
-        full = the.model(s, outcome, candidates)
+    def cp(s: Sample, fit: Fit, terms: Names) -> float:
+        full = the.model(s, outcome, terms)
         k = pick(fit.df_model, {K_OF_FULL: full.df_model})
         swapped = full.ssr / fit.mse_resid + 2 * (k + 1) - s.n
         value = selection.cp(the.ss_residual(fit), the.error_variance(full), s.n, k)
         return pick(value, {MODELS_SWAPPED: swapped})
 
-    def formula(s: Sample) -> Any:
+    def formula(s: Sample, full: Names = candidates) -> Any:
         if isinstance(subset, int):
-            return AnyOf(*(cp(s, fit) for fit in _best(s, outcome, candidates, subset)))
-        return cp(s, step(s.fit(outcome, subset), "model"))
+            return AnyOf(*(cp(s, fit, full) for fit in _best(s, outcome, candidates, subset)))
+        return cp(s, step(s.fit(outcome, subset), "model"), full)
 
     if isinstance(subset, int):
         which, search = (
@@ -218,6 +220,11 @@ def mallows_cp(outcome: str, candidates: Names, subset: list[str] | int) -> Ques
             "answer = fit.ssr / full.mse_resid + 2 * (fit.df_model + 1) - len(data)",
         ),
         decimals=2,
+        mistakes=[
+            SMALLER_FULL.about(x)(partial(formula, full=[c for c in candidates if c != x]))
+            for x in candidates
+            if not isinstance(subset, int) and x not in subset
+        ],
         hints=[
             "You need two fits: the subset for its misfit, and the full model for the error "
             "variance.",

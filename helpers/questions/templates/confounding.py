@@ -1,14 +1,20 @@
 """Unit 12: crude and adjusted slopes."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import permutations
 from typing import Any
 
-from helpers.questions import Question, Sample, Slip, Variables, casting, pick, template
+from helpers.checking import decide
+from helpers.questions import Question, Sample, Slip, Variables, casting, pick, step, template
 from helpers.questions import ingredients as the
+from helpers.questions.ingredients.arithmetic import FACTOR_LEFT_OUT
+from helpers.questions.ingredients.fits import EXTRA_PREDICTOR, PREDICTOR_LEFT_OUT
 from helpers.questions.question import named
 from helpers.questions.roles import AS_LIMITS
 from helpers.questions.template import Names, Roles, Topic
-from helpers.questions.templates import inference
+from helpers.questions.templates import f_tests, inference
 from helpers.questions.variables import Unsuitable
 from helpers.questions.wording import code, fitted, holding
 
@@ -63,7 +69,13 @@ def _as_list(names: Any) -> list[str]:
 
 
 def _slope(s: Sample, outcome: str, predictor: str, controls: Names) -> float:
-    return the.coefficient(the.model(s, outcome, [predictor, *controls]), predictor)
+    terms = [predictor, *controls]
+
+    def with_other_groups() -> dict[Slip, Any]:
+        spare = [str(x) for x in s.frame if x not in (*terms, *s.numeric)][:2]
+        return {EXTRA_PREDICTOR.about(x): partial(s.fit, outcome, [*terms, x]) for x in spare}
+
+    return the.coefficient(pick(the.model(s, outcome, terms), with_other_groups), predictor)
 
 
 def _two_slopes(outcome: str, predictor: str, first: Names, second: Names) -> str:
@@ -119,8 +131,8 @@ def bias_removed(
     """The adjusted slope, from the crude one and the confounder's two links."""
 
     def formula(s: Sample) -> float:
-        bias = the.product({"the confounder's slope": effect, "its link to the predictor": link})
-        bias = pick(bias, {DIVIDED.about("the link"): lambda: effect / link})
+        others = {DIVIDED.about("the link"): lambda: effect / link}
+        bias = step(pick(effect * link, others | {FACTOR_LEFT_OUT.about("the link"): effect}))
         return the.difference(crude, bias, "the bias")
 
     return Question(
@@ -142,10 +154,10 @@ def bias_removed(
 
 @template(**SLOPES, suits=_confounded)
 def omitted_bias(
-    outcome: str, predictor: str, confounder: str, controls: Names | None = None
+    outcome: str, predictor: str, confounder: str, controls: Sequence[str] = ()
 ) -> Question:
     """The bias in a slope from leaving a confounder out."""
-    held = _as_list(controls or [])
+    held = _as_list(controls)
 
     def formula(s: Sample) -> float:
         before, after = (_slope(s, outcome, predictor, x) for x in (held, [*held, confounder]))
@@ -172,7 +184,7 @@ def slope_change(outcome: str, predictor: str, confounder: str | list[str]) -> Q
     """The change in a slope on adjusting, as a percentage of the crude slope."""
     held = _as_list(confounder)
 
-    def formula(s: Sample) -> float:
+    def formula(s: Sample, held: Names = held) -> float:
         crude, adjusted = (_slope(s, outcome, predictor, terms) for terms in ([], held))
         change = the.difference(adjusted, crude, "the crude slope")
         others = {
@@ -193,7 +205,14 @@ def slope_change(outcome: str, predictor: str, confounder: str | list[str]) -> Q
             _two_slopes(outcome, predictor, [], held), "answer = 100 * (after - before) / before"
         ),
         decimals=1,
-        mistakes=[SHARE_LEFT(share_left)],
+        mistakes=[
+            SHARE_LEFT(share_left),
+            *(
+                PREDICTOR_LEFT_OUT.about(x)(partial(formula, held=[z for z in held if z != x]))
+                for x in held
+                if len(held) > 1
+            ),
+        ],
         hints=[
             f"Fit two models, and take the slope of `{predictor}` from each.",
             "Subtract the crude slope from the adjusted one before you divide.",
@@ -241,3 +260,21 @@ def _a_claim(v: Variables) -> Roles:
 def t_against_value(outcome: str, predictors: Names, term: str, value: float) -> Question:
     """The t that tests a slope against a value other than zero."""
     return inference.slope_t.write(outcome, predictors, term, value)
+
+
+@template(**SLOPES, suits=_confounded)
+def adjusted_slope_matters(
+    outcome: str, predictor: str, confounder: str, controls: Sequence[str] = ()
+) -> Question:
+    """Decide whether a relation remains once a confounder is held constant."""
+    before = [predictor, *_as_list(controls)]
+    return replace(
+        f_tests.predictor_adds.write(outcome, [*before, confounder], predictor),
+        mistakes=[
+            f_tests.NOT_ADJUSTED(
+                lambda s: decide(s.fit(outcome, before).p[predictor]),
+                f"That is the answer without `{confounder}` in the model, but not with it. Which "
+                "model's p value did you read?",
+            )
+        ],
+    )

@@ -17,7 +17,7 @@ from helpers.questions.question import named
 from helpers.questions.roles import AS_LIMITS
 from helpers.questions.template import Names, Roles, Topic
 from helpers.questions.templates import f_tests
-from helpers.questions.templates.coding import ONE_DUMMY, OTHER_REFERENCE, a_factor
+from helpers.questions.templates.coding import ONE_DUMMY, a_factor
 from helpers.questions.wording import code, fitted, group
 
 NOT_ADJUSTED = Slip(
@@ -37,6 +37,7 @@ ERRORS_OF_MEANS = Slip(
     "estimated slopes: are they independent?",
     0.5,
 )
+OTHER_DECISION = Slip("other_pair_decided", "That is the answer for another pair of groups.")
 CORRECTED = Slip(
     "corrected_unasked", "This is corrected for many tests. Give the plain p value.", 0.5
 )
@@ -205,7 +206,7 @@ def pair_differs(outcome: str, factor: str, first: Any, second: Any) -> Question
         solution=m.pair_code(first, second, '"yes" if fit.pvalues[row] < 0.05 else "no"'),
         options=["yes", "no"],
         mistakes=[
-            OTHER_REFERENCE(
+            OTHER_DECISION(
                 other_pairs,
                 f"That is the answer for `{first}` against another group, but not against "
                 f"`{second}`. Which group is your reference, and are all the groups in the model?",

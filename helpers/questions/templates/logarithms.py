@@ -73,7 +73,6 @@ def percent_difference(
         others = {
             SHORTCUT: 100 * change,
             PERCENTAGES_ADDED: 100 * by * np.expm1(b),
-            RATIO: ratio,
             PERCENT_OF: [100 * ratio, 100 * ratio - 1],
             OTHER_BASE_CASE: 100 * (1 - 1 / ratio),
             STILL_A_LOG: change,
@@ -90,6 +89,7 @@ def percent_difference(
             fitted(outcome, terms), f'answer = 100 * (np.exp({by} * fit.params["{predictor}"]) - 1)'
         ),
         decimals=2,
+        mistakes=[RATIO(lambda s: 1 + formula(s) / 100)],
         hints=[
             "Adding to the logarithm of a number multiplies the number itself.",
             "`np.log(...)` can stand left of the `~`. Find the change in the logarithm, and use "

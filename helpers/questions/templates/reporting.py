@@ -29,7 +29,7 @@ DF_FOR_N = Slip(
     "This takes the second degrees of freedom for n. It is n − k − 1 already.",
     0.5,
 )
-ODDS_OF_R2 = Slip("explained_over_unexplained", "This is R² / (1 − R²). One step is left.", 0.5)
+ODDS_OF_R2 = Slip("odds_of_r2", "This is R² / (1 − R²). One step is left.", 0.5)
 N_FOR_DF = Slip(
     "n_for_df", "This uses n, or n − 1, where the second degrees of freedom belong.", 0.5
 )

@@ -29,8 +29,8 @@ BY_CORRELATION = Slip(
     "This ranks the candidates by their correlations with the outcome. That settles only the "
     "first step: what is each later candidate judged by?",
 )
-ORDER_OF_FORMULA = Slip(
-    "order_of_formula",
+OTHER_ORDER = Slip(
+    "entered_in_other_order",
     "These predictors do enter, but not in this order. Where does a search record its moves?",
     0.5,
 )
@@ -165,9 +165,15 @@ def forward_order(outcome: str, candidates: Names, p_enter: float = 0.05) -> Que
     def order(s: Sample, threshold: float | None = p_enter) -> list[str]:
         return selection.forward(s, outcome, candidates, threshold)
 
+    def reordered(s: Sample) -> AnyOf:
+        entered = order(s)
+        by_strength = sorted(entered, key=lambda x: -abs(s.r(x, outcome)))
+        return AnyOf([x for x in candidates if x in entered], by_strength, entered[::-1])
+
     def by_correlation(s: Sample) -> AnyOf:
         ranked = sorted(candidates, key=lambda x: -abs(s.r(x, outcome)))
-        return AnyOf(ranked, ranked[: len(order(s))])
+        lists = [ranked[:count] for count in range(1, len(ranked) + 1)]
+        return AnyOf(*(names for names in lists if set(names) > set(order(s))))
 
     return Question(
         lambda s: AnyOf(*distinct(order(s, p) for p in _near(p_enter))),
@@ -190,7 +196,7 @@ def forward_order(outcome: str, candidates: Names, p_enter: float = 0.05) -> Que
         options=candidates,
         mistakes=[
             BY_CORRELATION(by_correlation),
-            ORDER_OF_FORMULA(lambda s: [x for x in candidates if x in order(s)]),
+            OTHER_ORDER(reordered),
             BY_AIC(lambda s: order(s, None)),
         ],
         hints=[

@@ -87,6 +87,7 @@ def cell_miss(outcome: str, factor: str, other: str, cell: list[Any]) -> Questio
         ),
         decimals=2,
         in_units=True,
+        costly=True,
         mistakes=[SATURATED(0.0)],
         hints=[
             "You need the mean of one cell, and a prediction from a model without products.",

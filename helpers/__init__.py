@@ -19,7 +19,9 @@ _FUNCTIONS = {
     "check": "helpers.notebook",
     "confirm": "helpers.ledger",
     "hint": "helpers.notebook",
+    "mastery": "helpers.practising",
     "my_data": "helpers.notebook",
+    "practice": "helpers.practising",
     "progress": "helpers.notebook",
 }
 __all__ = [*_PACKAGES, *_FUNCTIONS]

@@ -88,11 +88,15 @@ class Table(BaseAnswer):
         return len(list(self._misses(target, form))) if self.shape == target.shape else math.inf
 
     def matches(self, target: Self, form: Form) -> bool:
-        readings = [self]
-        if form.shape == (2,) and not form.rows and np.less(*np.array(target.values, float)):
-            # An interval is the same whichever limit comes first.
-            readings.append(self.model_copy(update={"values": self.values[::-1]}))
-        return any(reading.distance(target, form) == 0 for reading in readings)
+        if self.shape != target.shape:
+            return False
+        if next(self._misses(target, form), None) is None:
+            return True
+        # An interval is the same whichever limit comes first.
+        is_pair = form.shape == (2,) and not form.rows
+        if not (is_pair and _rises(target.values) and _rises(self.values[::-1])):
+            return False
+        return self.model_copy(update={"values": self.values[::-1]}).matches(target, form)
 
     def slip(self, right: Self, form: Form) -> tuple[str, str] | None:
         if self.shape != right.shape:
@@ -126,6 +130,11 @@ class Table(BaseAnswer):
         if form.columns:
             return pd.DataFrame(values, index=list(form.rows), columns=list(form.columns))
         return pd.Series(values, index=list(form.rows)) if form.rows else values
+
+
+def _rises(pair: Sequence[float | None]) -> bool:
+    first, second = pair
+    return first is not None and second is not None and first < second
 
 
 def _entry(value: Any) -> float | None:

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 CourseOption = Annotated[Path, typer.Option("--course", metavar="DIR", help="The course folder.")]
 UnitArgument = Annotated[str, typer.Argument(metavar="UNIT", help="Its name, or its number.")]
+NewUnitArgument = Annotated[
+    str, typer.Argument(metavar="NAME", help="The new unit's name: letters, digits, - and _.")
+]
 JupyterOptions = Annotated[
     list[str] | None, typer.Argument(metavar="[-- OPTIONS]", help="Passed on to JupyterLab.")
 ]

@@ -1,1 +1,1 @@
-"""Commands that write a new unit in `source/`."""
+"""Commands that write a unit in `source/`."""

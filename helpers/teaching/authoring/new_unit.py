@@ -1,17 +1,31 @@
-"""`regcourse new`: a working assignment of one question, to edit."""
+"""`regcourse new`: a working assignment of three questions, to edit."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-
-import nbformat
+from tempfile import TemporaryDirectory
 
 from helpers.errors import UserError
+from helpers.junk import contents
+from helpers.notebook.unit_files import EXERCISES
 from helpers.teaching import storage
+from helpers.teaching.authoring.drafting import write_notebook
 from helpers.teaching.course import Course, require_unit_name
 
-STARTER = Path(__file__).with_name("starter")
+STARTER = Path(__file__).with_name("starter") / EXERCISES
 
 
-def new_unit(course: Course, name: str) -> Path:
+def new_unit(course: Course, name: str, *, keys: bool = False) -> Path:
+    with unit_in_the_making(course, name) as folder:
+        declared = STARTER.read_text(encoding="utf-8").replace("UNIT", name)
+        storage.write(folder / EXERCISES, declared.replace("keys=False", f"keys={keys}"))
+        write_notebook(folder, title=name)
+    return course.source(name)
+
+
+@contextmanager
+def unit_in_the_making(course: Course, name: str) -> Iterator[Path]:
+    """A unit's folder in a temporary course. It becomes `source/NAME/` unless there is an error."""
     require_unit_name(name)
     # On Windows and macOS, two names that differ only in case are one folder.
     for taken in (course.root / "source").iterdir():
@@ -19,11 +33,8 @@ def new_unit(course: Course, name: str) -> Path:
             raise UserError(
                 f"`source/{taken.name}` exists already. Choose another name; nothing was changed."
             )
-    notebook = nbformat.read(STARTER / "notebook.json", 4)
-    notebook.cells[0].source = f"# {name}"
-    files = {
-        f"{name}.ipynb": f"{nbformat.writes(notebook)}\n".encode(),
-        "exercises.py": (STARTER / "exercises.py").read_bytes(),
-    }
-    storage.replace_folder(course.source(name), files)
-    return course.source(name)
+    with TemporaryDirectory() as root:
+        folder = Path(root, "source", name)
+        folder.mkdir(parents=True)
+        yield folder
+        storage.replace_folder(course.source(name), contents(folder))

@@ -40,10 +40,12 @@ def practice(topic: str | int | None = None, seed: int | None = None) -> Problem
         so_far, random = record.attempts(), Random(0 if record.is_unattended() else None)
         open_now = planning.within_reach(templates, so_far) if topic is None else templates
         idea = planning.next_idea(open_now, so_far, random)
+        wanted = [template for template in open_now if template.idea == idea]
         if topic is None:
             topic, templates = idea, topics.of_topic(idea)
+        # The seed alone must give the problem again, so find one that leads to this idea.
         seed = random.randrange(SEEDS)
-        while posing.in_turn(templates, seed)[0].idea != idea:
+        while posing.in_turn(templates, seed)[0] not in wanted:
             seed = random.randrange(SEEDS)
     problem = posing.pose(templates, topic, int(seed))
     problem.show()

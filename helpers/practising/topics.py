@@ -11,11 +11,13 @@ from helpers.questions import Template, catalogue
 
 # Questions of the assignments that need no data, so that a new sample would not change them.
 GRADED: dict[str, list[dict[str, Any]]] = {
+    "leverage_cutoff": [{"n": 100, "k": 2}],
     "subset_count": [{"columns": 12, "required": 2, "block": 4}],
     "entry_method": [{"method": "hierarchical"}],
     "false_entry_risk": [{"tests": 12, "alpha": 0.15}],
     "what_to_adjust_for": [{"cause": "exercise"}],
     "lords_paradox": [{"before": [40, 60], "after": [52, 65]}],
+    "style_faults": [{"fragments": ["zero p", "r", "leading zero", "b", "no df", "t"]}],
     "planned_cases": [{"r2_full": 0.3, "r2_reduced": 0.25, "k": 6, "tested": 2}],
     "why_missing": [{"cause": "MAR"}],
 }

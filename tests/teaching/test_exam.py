@@ -68,7 +68,7 @@ def test_the_paper_is_in_the_files_own_words_and_says_what_was_left_out(midterm)
     assert "`stress` (stress score)" in text
     assert r"| `hours` | Work (\$ a week) |" in text and "Job: Nurse, Doctor, Porter" in text
     assert len(unit.assignment.essays["explanation"].rubric) == 4
-    assert "needs an outcome with two values: unit 19" in said
+    assert "needs an outcome with two values: all of unit 19" in said
     assert "10 of 300 rows" in said
 
 

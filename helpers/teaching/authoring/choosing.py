@@ -31,6 +31,7 @@ SHUFFLES = 12  # tries to get the formula's own products into a question
 MOST_FOLLOWED = 2
 # A student can copy an answer that is the same for all, or guess one that is a choice.
 SHARE_OF_CHOICES = 1 / 4
+SHARE_OF_LINKS = 1 / 3  # of questions that build on another
 
 
 class Setter:
@@ -54,25 +55,29 @@ class Setter:
     ) -> list[Item]:
         """The units take turns, and each gives the question that adds most to the paper."""
         suitable = [found for unit in units if (found := list(self._candidates(unit)))]
-        turns, chosen = self._in_stretches(suitable, count), list[Item]()
+        turns, chosen, links = self._in_stretches(suitable, count), list[Item](), 0
+        opener = (
+            _most_used_model([item for unit in suitable for item in unit]) if count > 2 else None
+        )
+        turns.sort(key=lambda waiting: not any(item is opener for item in waiting))
         while len(chosen) < count and turns:
             on_progress(len(chosen), count)
             waiting = turns.pop(0)
             while waiting:
-                best = max(waiting, key=lambda item: _worth(item, chosen, count))
-                waiting[:] = [item for item in waiting if item is not best]
-                if tried := self._tried(best):
+                worths = [(item is opener, *_worth(item, chosen, count)) for item in waiting]
+                best = [i for i, worth in zip(waiting, worths, strict=True) if worth == max(worths)]
+                wants_link = links < SHARE_OF_LINKS * count
+                linked = next((i for i in best if wants_link and self._links(i, chosen)), None)
+                item = linked or best[0]
+                waiting[:] = [other for other in waiting if other is not item]
+                if tried := self._tried(item):
                     chosen.append(tried)
+                    links += linked is not None
+                    waiting[:] = [other for other in waiting if other.name != item.name]
                     turns.append(waiting)
                     break
-        taught = {name: at for at, name in enumerate(questions.catalogue())}
-
-        def place(item: Item) -> tuple[int, bool, int]:
-            exercise = item.exercise
-            return units.index(exercise.unit), item.form.kind != "model", taught[exercise.template]
-
         paper: list[Item] = []
-        for item in sorted(chosen, key=place):
+        for item in sorted(chosen, key=_place):
             paper.append(self._with_follow_through(item, paper))
         return paper
 
@@ -97,7 +102,16 @@ class Setter:
             except UserError:
                 self.left_out[template] = "cannot be worked out on every sample"
             else:
-                yield Item(exercise, roles, keys[0].form, _varies(keys))
+                yield (item := Item(exercise, roles, keys[0].form, _varies(keys)))
+                yield from self._without_groups(item, template)
+
+    def _without_groups(self, item: Item, template: Template) -> Iterator[Item]:
+        """Most questions leave groups out of their model, so they can build only on such a one."""
+        variables = Variables(self._samples[0], self._data.outcome, self._data.predictors)
+        if item.form.kind == "model" and variables.groups and variables.slopes:
+            with suppress(UserError):
+                roles = self._roles_for(template, variables.others(*variables.groups), 0)
+                yield replace(item, exercise=template(item.name, **roles), roles=roles)
 
     def _roles(self, template: Template) -> dict[str, Any]:
         """Of the roles that suit, those that use the formula's own products, if any do."""
@@ -113,19 +127,18 @@ class Setter:
     def _shuffled_roles(self, template: Template, turn: int) -> dict[str, Any]:
         """Two groups stand as 0 and 1, unless the template needs groups or treats them so."""
         data = self._data
-
-        def roles_for(predictors: list[str]) -> dict[str, Any]:
-            seed = (self._seed, turn)
-            return template.roles(Variables(self._samples[0], data.outcome, predictors, seed))
-
         if not data.in_words:
-            return roles_for(data.predictors)
+            return self._roles_for(template, data.predictors, turn)
         with suppress(Unsuitable):
-            roles = roles_for(data.predictors)
+            roles = self._roles_for(template, data.predictors, turn)
             steps = template(**roles).question.steps
             if not any(re.search(rf'(C\(|groupby\("){dummy}\b', steps) for dummy in data.in_words):
                 return roles
-        return roles_for([data.in_words.get(name, name) for name in data.predictors])
+        return self._roles_for(template, [data.in_words.get(x, x) for x in data.predictors], turn)
+
+    def _roles_for(self, template: Template, predictors: list[str], turn: int) -> dict[str, Any]:
+        seed = (self._seed, turn)
+        return template.roles(Variables(self._samples[0], self._data.outcome, predictors, seed))
 
     def _tried(self, item: Item) -> Item | None:
         """The question, if every student can answer it and the gate will let it through."""
@@ -137,7 +150,7 @@ class Setter:
             reason = "cannot be worked out on every sample"
         elif not all(map(self._is_solved, [item.exercise] * 2, self._samples, keys)):
             reason = "has a solution that does not work on these columns"
-        elif not self._passes_the_gate([item]):
+        elif not self._passes_the_gate(item):
             reason = "cannot tell right from wrong answers on too many samples"
         else:
             return replace(item, varies=_varies(keys))
@@ -157,18 +170,18 @@ class Setter:
         plt.close("all")
         return verdict.outcome == "correct" and sample.equals(variables["data"].get(list(sample)))
 
-    def _passes_the_gate(self, items: Sequence[Item]) -> bool:
-        write_paper(self._folder, items, self._data)
+    def _passes_the_gate(self, item: Item) -> bool:
+        write_paper(self._folder, [item], self._data)
         unit = Unit(Course(self._folder.parent.parent), self._folder.name)
         return not try_samples(unit, QUICK_SAMPLES).faults
 
     def _with_follow_through(self, item: Item, earlier: Sequence[Item]) -> Item:
         used = [each for each in earlier if self._builds_on(item, each)][-MOST_FOLLOWED:]
-        if not used:
-            return item
-        linked = replace(item, follows=tuple(used))
-        alone = [replace(each, follows=()) for each in used]
-        return linked if self._passes_the_gate([*alone, linked]) else item
+        return replace(item, follows=tuple(used))
+
+    def _links(self, item: Item, chosen: Sequence[Item]) -> bool:
+        pairs = (sorted([item, other], key=_place) for other in chosen)
+        return any(self._builds_on(b, a) for a, b in pairs if {*_models(a)} & {*_models(b)})
 
     def _builds_on(self, item: Item, earlier: Item) -> bool:
         """Whether a wrong answer to the earlier question leads to another answer to this one."""
@@ -177,12 +190,38 @@ class Setter:
         sample, template = self._samples[0], questions.catalogue()[item.exercise.template]
         linked = template(item.name, **item.roles, follows=[earlier.exercise])
         key = linked.key(sample, with_mistakes=False)
-        for wrong in _wrong_values(earlier, sample):
+
+        def verdicts(value: Any) -> list[bool]:
             with suppress(UserError):
-                followed = linked.followed(sample, key.form, {earlier.name: wrong})
-                if any(judge(answer, key).outcome != "correct" for answer in followed):
-                    return True
-        return False
+                followed = linked.followed(sample, key.form, {earlier.name: value})
+                return [judge(answer, key).outcome == "correct" for answer in followed]
+            return []
+
+        goes_wrong = any(False in verdicts(wrong) for wrong in _wrong_values(earlier, sample))
+        return goes_wrong and verdicts(earlier.exercise.right_value(sample))[:1] == [True]
+
+
+def _place(item: Item) -> tuple[str, bool, int]:
+    """In the order of teaching, with a unit's model before the questions on it."""
+    taught = list(questions.catalogue()).index(item.exercise.template)
+    return item.exercise.unit, len(_models(item)) > 1 or item.form.kind != "model", taught
+
+
+def _models(item: Item) -> list[frozenset[str]]:
+    """The terms of each formula in its solution."""
+    formulas = re.findall(r'"[^"\n]+ ~ ([^"\n]+)"', item.exercise.question.steps)
+    return [frozenset(formula.split(" + ")) for formula in formulas]
+
+
+def _most_used_model(items: Sequence[Item]) -> Item | None:
+    """The question that only fits a model, and whose model most later questions use."""
+
+    def users(item: Item) -> int:
+        (model,) = _models(item)
+        return sum(model in _models(other) and _place(other) > _place(item) for other in items)
+
+    fits = [item for item in items if item.form.kind == "model" and len(_models(item)) == 1]
+    return max(filter(users, fits), key=users, default=None)
 
 
 def _varies(keys: Sequence[Key]) -> bool:
@@ -196,7 +235,6 @@ def _worth(item: Item, chosen: Sequence[Item], count: int) -> tuple[bool, ...]:
         bool(item.roles),  # with no roles it is the same question as in the public course
         item.exercise.idea not in {each.exercise.idea for each in chosen},
         not _is_easy_to_copy(item) or easy + 1 <= SHARE_OF_CHOICES * count,
-        item.form.kind == "model" and not kinds["model"],  # later questions build on it
         item.form.kind in ("number", "table") or not kinds[item.form.kind],
     )
 

@@ -78,15 +78,19 @@ def _unit_numbers(typed: str | None, course: Course) -> list[str]:
 
 
 def _left_out(reasons: Mapping[Template, str], units: Sequence[str]) -> list[str]:
-    """A line for each reason, with the units or ideas that have no question left because of it."""
-    lacking: dict[str, list[str]] = defaultdict(list)
+    """The ideas that have no question left, by their reason. A whole unit is named only once."""
+    lacking: dict[tuple[str, str], list[str]] = defaultdict(list)
     for unit in units:
         own = [each for each in questions.catalogue().values() if each.unit == unit]
         possible = {template.idea for template in own if template not in reasons}
         lost = {t.idea: reasons[t] for t in own if t.idea not in possible}
         if not possible and len(set(lost.values())) == 1:
-            lacking[next(iter(lost.values()))].append(f"unit {int(unit)}")
+            whole = lacking["", next(iter(lost.values()))]
+            whole.append(f"{'' if whole else 'all of unit '}{int(unit)}")
         else:
             for idea, reason in lost.items():
-                lacking[reason].append(f"{idea} (unit {int(unit)})")
-    return [f"Left out, as it {reason}: {', '.join(what)}." for reason, what in lacking.items()]
+                lacking[f" of unit {int(unit)}", reason].append(idea)
+    return [
+        f"Left out{where}, as it {reason}: {', '.join(what)}."
+        for (where, reason), what in lacking.items()
+    ]

@@ -23,6 +23,7 @@ from helpers.formulas.names import in_words, labels_of
 from helpers.formulas.syntax import Expression
 from helpers.formulas.terms import level_text
 from helpers.messages import counted, listed
+from helpers.teaching.authoring.wording import labels_in_prompts, words_in
 
 MOST_ROWS = 5000  # every student's download holds them all
 USUAL_SAMPLE, LARGEST_SAMPLE, SMALLEST_SAMPLE = 150, 400, 20
@@ -64,7 +65,7 @@ class ExamData:
     @property
     def short_labels(self) -> dict[str, str]:
         self.frame.attrs["labels"] = self.labels
-        return labels_of(self.frame)
+        return labels_in_prompts(self.frame)
 
     def columns_for(self, roles: Iterable[Mapping[str, Any]]) -> list[str]:
         """The columns to deal. Two groups stand in words, as 0 and 1, or both, as they are used."""
@@ -148,7 +149,8 @@ def _table(study: Study) -> ExamData:
     def calculated(expression: Expression, values: Any) -> str:
         if expression.code not in names:
             wanted = re.sub(r"\b(?:np\.|[IQ]\()", "", expression.code)
-            label = in_words(expression, labels_of(model.data))
+            words = in_words(expression, labels_of(model.data))
+            label = re.sub(r"^ln\((.*)\)$", r"Natural log of \1", words)
             names[expression.code] = data.add(wanted, values, label)
         return names[expression.code]
 
@@ -183,7 +185,7 @@ def _usable_name(wanted: str, taken: Collection[str]) -> str:
     """`Weight (kg)` becomes `weight_kg`. A name that Python and SPSS both take stays as it is."""
     name = unicodedata.normalize("NFKC", wanted)
     if not name.isidentifier():
-        name = "_".join(re.findall(r"[^\W_]+", name.lower()))
+        name = "_".join(words_in(name))
         while len(name) > LONGEST_NAME and "_" in name:
             name = name.rpartition("_")[0]
     name = name.encode()[:50].decode(errors="ignore").strip("_")

@@ -1,5 +1,6 @@
 """An exam's questions, and the `exercises.py` and essay that are written for them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from helpers.teaching.authoring.wording import literal
 DATA_FILE = "data.sav"
 ESSAY = "explanation"
 LINE = 100
+FINDING = re.compile(r"slope|ratio|probability|predict|mean|correlation|R²|interval|hypothesis")
 HEAD = '''"""The questions of this exam. Students never get this file.
 
 After a change here, `regcourse draft {name}` brings the notebook's cells into line.
@@ -56,10 +58,13 @@ def write_paper(folder: Path, items: Sequence[Item], data: ExamData) -> None:
 def _to_explain(items: Sequence[Item]) -> dict[str, Item]:
     """The two results that the essay is about, by their numbers: the student's own, and late."""
 
-    def interest(at: int) -> tuple[bool, bool, int]:
-        form = items[at].form
-        is_a_result = form.kind == "number" or bool(form.rows) or form.shape == (2,)
-        return items[at].varies, is_a_result and not form.whole, at
+    def interest(at: int) -> tuple[bool, bool, bool, int]:
+        item, asked = items[at], items[at].exercise.question.ask
+        is_used = item.form.kind == "model" and any(
+            item.name == e.name for i in items for e in i.follows
+        )
+        is_a_finding = bool(FINDING.search(asked)) and "standard error" not in asked
+        return item.varies, is_used, is_a_finding and item.form.kind in ("number", "table"), at
 
     chosen = sorted(sorted(range(len(items)), key=interest)[-2:])
     return {f"B{at + 1}": items[at] for at in chosen}
@@ -69,10 +74,13 @@ def _essay(shown: dict[str, Item], data: ExamData) -> tuple[str, str, str]:
     prompt = (
         f"A colleague wants to understand `{data.outcome}`, but knows little statistics. In five "
         f"to eight sentences, explain your answer{'s' * (len(shown) > 1)} to "
-        f"{' and '.join(shown)}. Say what was asked, give your own result, and say what it tells "
+        f"{' and '.join(shown)}. Give your own main results in numbers, and say what they tell "
         "your colleague. Then name one thing that your analysis does not show, and say why."
     )
-    points = [f"- {label}: {_asked(item)}" for label, item in shown.items()]
+    points = [
+        f"- {label} ({item.exercise.idea}) asks for {item.exercise.question.ask}."
+        for label, item in shown.items()
+    ]
     answer = [
         "A good answer gives the student's own results, and says what they mean for "
         f"`{data.outcome}`.\n",
@@ -82,11 +90,6 @@ def _essay(shown: dict[str, Item], data: ExamData) -> tuple[str, str, str]:
         "out may affect both.",
     ]
     return "What your results mean", with_labels(prompt, data.short_labels), "\n".join(answer)
-
-
-def _asked(item: Item) -> str:
-    hints = item.exercise.hints
-    return f"{item.exercise.question.ask}. {hints[0] if hints else ''}".strip()
 
 
 def _declarations(name: str, items: Sequence[Item], shown: dict[str, Item], data: ExamData) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from textwrap import indent
 
@@ -13,11 +14,12 @@ from helpers.checking.assignment import DataSpec
 from helpers.formulas.names import labels_of
 from helpers.notebook.unit_files import PLACEHOLDER_ID
 from helpers.questions import Posed
-from helpers.questions.question import IMPORTS, as_text, imports_for
+from helpers.questions.question import IMPORTS, as_text, imports_for, with_labels
 from helpers.questions.sample import is_groups
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 TO_WRITE = "Write the question here."
+FITTED = "the fitted model that predicts"
 MOST_GROUPS_LISTED = 12
 LIBRARIES = sorted(IMPORTS.values(), key=lambda line: (line.startswith("from"), line))
 SETUP = "\n".join([*LIBRARIES, "", "from helpers import check, datasets, hint, my_data, progress"])
@@ -106,10 +108,14 @@ def can_be_worded(exercise: Exercise) -> bool:
     return isinstance(exercise, Posed) and exercise.on is Posed.on
 
 
-def title_of(exercise: Exercise) -> str:
+def _title(exercise: Exercise, assignment: Assignment) -> str:
     words = exercise.idea or exercise.name.replace("_", " ")
-    is_a_symbol = len(words.split()[0]) == 1  # as in "t test"
-    return words if is_a_symbol else words[0].upper() + words[1:]
+    title = (
+        words if re.match(r"[bprt]\b", words) else words[0].upper() + words[1:]
+    )  # as in "t test"
+    above = [each.idea for each in assignment.exercises.values()]
+    at = list(assignment.exercises).index(exercise.name)
+    return f"{title}, continued" if words in above[at - 1 : at] else title
 
 
 def question(
@@ -119,16 +125,15 @@ def question(
     name = exercise.name
     prompt, solution = TO_WRITE, f"{BEGIN}\n{name} = ...\n{END}"
     if isinstance(exercise, Posed) and can_be_worded(exercise):
-        labelled = pd.DataFrame()
-        labelled.attrs["labels"] = labels_of(frame)  # a long label stands only in the table
-        prompt = exercise.prompt(labelled)
+        prompt = with_labels(_prompt(exercise), labels_in_prompts(frame))
         solution = _solution(exercise, assignment.data[name].called, setup)
     if assignment.release_hints and exercise.hints:
         solution += "\n" * (3 if exercise.inputs else 1) + f'# hint("{name}")'
     check = _role(name, grade=True, locked=True, points=exercise.points)
     return [
         _text(
-            _id(name, "prompt"), f"### {assignment.labels[name]}. {title_of(exercise)}\n\n{prompt}"
+            _id(name, "prompt"),
+            f"### {assignment.labels[name]}. {_title(exercise, assignment)}\n\n{prompt}",
         ),
         v4.new_code_cell(
             solution, id=_id(name, "answer"), metadata=_role(f"{name}_answer", solution=True)
@@ -150,6 +155,27 @@ def essay(declared: Essay, label: str, text: Sequence[str] = ()) -> list[Noteboo
         _text(_id(name, "prompt"), f"### {label}. {title}\n\n{prompt}"),
         v4.new_markdown_cell(answer, id=_id(name, "answer"), metadata=role),
     ]
+
+
+def words_in(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).lower())
+
+
+def labels_in_prompts(frame: pd.DataFrame) -> dict[str, str]:
+    """A label that is long, or that only repeats its column's name, stands in the table alone."""
+    return {
+        name: label for name, label in labels_of(frame).items() if words_in(label) != words_in(name)
+    }
+
+
+def _prompt(exercise: Posed) -> str:
+    """A model that an earlier question asked for is not described again."""
+    prompt = exercise.prompt()
+    for earlier in exercise.earlier:
+        if isinstance(earlier, Posed) and earlier.question.ask.startswith(FITTED):
+            described = earlier.question.ask.replace(FITTED, "A model predicts")
+            prompt = prompt.replace(f"{described}.", f"Use your model `{earlier.name}`.")
+    return prompt
 
 
 def _solution(exercise: Posed, called: str, setup: str) -> str:

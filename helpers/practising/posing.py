@@ -37,7 +37,7 @@ def _try(
     template: Template, story: Story, cast: Cast, random: Random, topic: str | None, seed: int
 ) -> Problem | None:
     predictors = story.predictors_for(topics.roles_of(template), cast, random)
-    data = story.sample([story.outcome, *predictors], random)
+    data = story.sample([story.outcome, *predictors], cast, random)
     try:
         exercise = template.pose(Variables(data, story.outcome, predictors, random.random()))
         as_cast = all(exercise.roles.get(role, name) == name for role, name in cast.items())

@@ -73,8 +73,11 @@ class Story(PlainData):
         chosen = dict.fromkeys([*first, *self.predictors[:1], *some])
         return [name for name in chosen if name != self.outcome]
 
-    def sample(self, columns: list[str], random: Random) -> pd.DataFrame:
-        """Some of the rows that are complete in these columns, with the columns' labels."""
+    def sample(self, columns: list[str], cast: Cast, random: Random) -> pd.DataFrame:
+        """Some of the rows that are complete in these columns, with the columns' labels.
+
+        The cast's `incomplete` column keeps its gaps, and its `cluster` is dealt whole.
+        """
         frame = datasets.load(self.data)
         labels = frame.attrs["labels"] | {name: g.label for name, g in self.groups.items()}
         frame.attrs = {}
@@ -85,10 +88,13 @@ class Story(PlainData):
                 [frame.eval(rule) for rule in levels.values()], range(len(levels)), -1
             )
             frame = frame.assign(**{name: pd.Categorical.from_codes(codes, list(levels))})
-        frame = frame[columns].dropna()
+        frame = frame[columns].dropna(subset=[c for c in columns if c != cast.get("incomplete")])
+        by = str(cast["cluster"]) if "cluster" in cast else None
+        frame = frame.astype({by: "category"}) if by else frame
         size = min(random.choice(SAMPLE_SIZES), len(frame) * 9 // 10)
         # No assignment is called "practice", so no student is dealt these rows for a grade.
-        sample = datasets.deal(frame, unit="practice", student_id=str(random.random()), rows=size)
+        drawn_for = str(random.random())
+        sample = datasets.deal(frame, unit="practice", student_id=drawn_for, rows=size, by=by)
         sample.attrs["labels"] = {column: labels[column] for column in columns}
         return sample
 

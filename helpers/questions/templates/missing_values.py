@@ -10,7 +10,7 @@ from helpers.checking.answers import About
 from helpers.checking.ties import Conventions
 from helpers.questions import Question, Sample, Slip, Variables, pick, step, template
 from helpers.questions import ingredients as the
-from helpers.questions.question import named
+from helpers.questions.roles import predicts
 from helpers.questions.sample import formula_of
 from helpers.questions.template import Names, Roles, Topic
 
@@ -56,8 +56,13 @@ CAUSES = {
 
 def _gaps(v: Variables) -> Roles:
     predictors = v.several(2)
-    v.need(v.data[predictors].isna().any(axis=None), "a predictor with missing values")
-    return {"outcome": v.outcome, "predictors": predictors}
+    incomplete = [name for name in predictors if v.data[name].hasnans]
+    v.need(incomplete, "a predictor with missing values")
+    return {"outcome": v.outcome, "predictors": predictors, "incomplete": incomplete[0]}
+
+
+def _with_gaps(outcome: str, predictors: Names, incomplete: str) -> str:
+    return predicts(outcome, predictors) + f" `{incomplete}` has gaps." * bool(incomplete)
 
 
 def complete(s: Sample, columns: Names) -> Sample:
@@ -74,7 +79,7 @@ IMPUTING: Topic = {
 
 
 @template(**GAPS, suits=_gaps)
-def complete_rows(outcome: str, predictors: Names) -> Question:
+def complete_rows(outcome: str, predictors: Names, incomplete: str = "") -> Question:
     """How many rows a model uses when some have gaps."""
 
     def formula(s: Sample) -> int:
@@ -82,7 +87,7 @@ def complete_rows(outcome: str, predictors: Names) -> Question:
 
     return Question(
         formula,
-        given=f"A model predicts `{outcome}` from {named(predictors)}.",
+        given=_with_gaps(outcome, predictors, incomplete),
         ask="the number of rows that statsmodels uses for it",
         solution=f'answer = int(smf.ols("{formula_of(outcome, predictors)}", data).fit().nobs)',
         decimals=0,
@@ -96,7 +101,9 @@ def complete_rows(outcome: str, predictors: Names) -> Question:
 
 
 @template(**GAPS, suits=lambda v: _gaps(v) | {"term": v.slopes[0]})
-def complete_case_slope(outcome: str, predictors: Names, term: str) -> Question:
+def complete_case_slope(
+    outcome: str, predictors: Names, term: str, incomplete: str = ""
+) -> Question:
     """A slope from the complete rows."""
 
     def formula(s: Sample) -> float:
@@ -105,7 +112,7 @@ def complete_case_slope(outcome: str, predictors: Names, term: str) -> Question:
 
     return Question(
         formula,
-        given=f"A model predicts `{outcome}` from {named(predictors)}.",
+        given=_with_gaps(outcome, predictors, incomplete),
         ask=f"the slope of `{term}`, from the complete cases",
         solution=f'fit = smf.ols("{formula_of(outcome, predictors)}", data).fit()\n'
         f'answer = fit.params["{term}"]',
@@ -151,7 +158,7 @@ def _one_incomplete(v: Variables) -> Roles:
     v.need(
         len(incomplete) == 1 and incomplete[0] in v.numeric, "gaps in one numeric predictor only"
     )
-    return roles | {"term": v.slopes[0], "incomplete": incomplete[0]}
+    return roles | {"term": v.slopes[0]}
 
 
 def _with_normal_draws(s: Sample, incomplete: str, known: Names) -> list[pd.DataFrame]:
@@ -182,7 +189,7 @@ def imputed_slope(outcome: str, predictors: Names, term: str, incomplete: str) -
 
     return Question(
         lambda s: s.remembered(("imputed", term, *columns), lambda: by_either_method(s)),
-        given=f"A model predicts `{outcome}` from {named(predictors)}. Fill the gaps in "
+        given=f"{predicts(outcome, predictors)} Fill the gaps in "
         f"`{incomplete}` from the model's other columns. Make {IMPUTATIONS} imputed copies, "
         "and fit the model to each.",
         ask=f"the pooled slope of `{term}`",

@@ -1,5 +1,6 @@
 """The `regcourse` command. Each module of `commands` holds one subcommand and no logic."""
 
+import gc
 import io
 import pkgutil
 import sys
@@ -12,6 +13,9 @@ from helpers.bundled import VERSION
 from helpers.cli import commands
 from helpers.cli.failures import in_words
 from helpers.errors import UserError
+
+# At Python's 700, a command spends a tenth of its time looking for garbage among the libraries.
+GC_THRESHOLD = 50_000
 
 app = typer.Typer(
     help="Learn and teach multiple regression with notebooks that grade themselves.",
@@ -44,6 +48,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(GC_THRESHOLD)
     try:
         app()
     except UserError as error:

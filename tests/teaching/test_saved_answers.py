@@ -59,3 +59,12 @@ def test_an_answer_that_its_check_did_not_see_needs_attention(batch, student):
 def test_a_plain_nbgrader_test_is_left_to_a_person(batch):
     row = batch[1]["clean"]
     assert (row.status, row.to_mark) == ("needs-attention", ["double", "why"])
+
+
+def test_a_large_class_is_shared_among_the_cores_with_the_same_results(batch, course, tmp_path):
+    handed_in = (batch[0].submitted(UNIT, "clean") / f"{UNIT}.ipynb").read_bytes()
+    for number in range(36):
+        storage.write(tmp_path / "in" / f"s{number}" / f"{UNIT}.ipynb", handed_in)
+    rows = grades(course, tmp_path / "in", way="saved", jobs=2)
+    assert [row.points for row in rows.values()] == [batch[1]["clean"].points] * 36
+    assert all(f"Feedback for {s}<" in course.feedback(UNIT, s).read_text("utf-8") for s in rows)

@@ -1,13 +1,16 @@
-"""Take a class's submissions through a pool of kernels, and store each result as it comes."""
+"""Grade a class's submissions on every core, and store each result as it comes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager, ExitStack
+from functools import partial
 from typing import TYPE_CHECKING
 
 from helpers.errors import UserError
 from helpers.teaching.autograde.results import Result
-from helpers.teaching.autograde.submission import Submission
+from helpers.teaching.autograde.submission import Grader, Submission
+from helpers.teaching.collect.attempts import Attempts
+from helpers.teaching.running.cores import on_every_core
 from helpers.teaching.running.job import CellRun
 
 if TYPE_CHECKING:
@@ -21,6 +24,24 @@ CLUSTER_LOST = (
 
 
 def grade_all(
+    grader: Grader, waiting: Mapping[str, Attempts], jobs: int | None, scheduler: str | None
+) -> Iterator[Outcome]:
+    def from_saved(student: str) -> Outcome:
+        return student, Submission(grader, student, waiting[student]).store(), False
+
+    if grader.saved:
+        return on_every_core(from_saved, list(waiting), jobs)
+    submissions = (Submission(grader, *each) for each in waiting.items())
+    return _through_kernels(submissions, partial(_pool, jobs, scheduler))
+
+
+def _pool(jobs: int | None, scheduler: str | None) -> AbstractContextManager["Pool"]:
+    from helpers.teaching.running.pool import cluster_pool, local_pool  # slow to import
+
+    return cluster_pool(scheduler) if scheduler else local_pool(jobs)
+
+
+def _through_kernels(
     waiting: Iterable[Submission], open_pool: Callable[[], AbstractContextManager["Pool"]]
 ) -> Iterator[Outcome]:
     """Keep the pool busy, holding only a few notebooks in memory however large the class is."""

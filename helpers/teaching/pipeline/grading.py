@@ -6,11 +6,10 @@
 import shutil
 import subprocess
 from collections.abc import Callable, Collection, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from helpers.errors import UserError
 from helpers.messages import listed
@@ -19,7 +18,7 @@ from helpers.teaching.adapter.gradebook import open_gradebook
 from helpers.teaching.autograde.batch import grade_all
 from helpers.teaching.autograde.digests import answer_digests
 from helpers.teaching.autograde.results import Result, read_result, result_inputs
-from helpers.teaching.autograde.submission import Grader, Submission
+from helpers.teaching.autograde.submission import Grader
 from helpers.teaching.collect.attempts import Attempts
 from helpers.teaching.collect.intake import collect
 from helpers.teaching.course import Course
@@ -107,10 +106,9 @@ def grade(
             warn(SAVED_BY_DEFAULT)
         confined = course.settings.grading.confine
         grader = Grader(course, outline, saved, rerun, confined, [source] if source else [])
-        submissions = (Submission(grader, student, attempts[student]) for student in waiting)
         run, stopped = 0, None
         try:
-            outcomes = grade_all(submissions, partial(_pool, jobs, scheduler))
+            outcomes = grade_all(grader, {s: attempts[s] for s in waiting}, jobs, scheduler)
             for done, (student, results[student], was_run) in enumerate(outcomes, start=1):  # noqa: B007
                 run += was_run
                 on_progress(done, len(waiting))
@@ -174,12 +172,6 @@ def _stored_results(
 
 def _can_run(course: Course, scheduler: str | None) -> bool:
     return bool(scheduler or not course.settings.grading.confine or forkserver.confinement())
-
-
-def _pool(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Any]:
-    from helpers.teaching.running.pool import cluster_pool, local_pool
-
-    return cluster_pool(scheduler) if scheduler else local_pool(jobs)
 
 
 def _decide(

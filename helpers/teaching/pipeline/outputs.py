@@ -1,6 +1,7 @@
 """Write the pages, the grade file and the report, and remove what no longer belongs to a grade."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from helpers.teaching.grades.student_grade import StudentGrade, by_person
 from helpers.teaching.outline import Outline
 from helpers.teaching.pages.feedback import write_feedback
 from helpers.teaching.pages.report import write_report
+from helpers.teaching.running.cores import on_every_core
 
 TERM = "term"
 
@@ -29,7 +31,7 @@ def write_outputs(
     for step, keep in (("feedback", with_pages), ("autograded", {g.handed_in_by for g in grades})):
         for student in set(course.students(unit, step)) - set(keep):
             storage.remove_folder(course.root / step / student / unit)
-    pages = [write_feedback(course, grade) for grade in with_pages.values()]
+    pages = list(on_every_core(partial(write_feedback, course), list(with_pages.values())))
     exported = storage.digest(pages, [(grade.student, grade.recorded) for grade in people])
     for name, held in before.exports.items():
         if held != exported and (path := course.grades(unit).with_name(name)).exists():

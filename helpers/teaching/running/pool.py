@@ -1,6 +1,5 @@
 """Where jobs run: on this machine's cores, or on a Dask cluster."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -10,6 +9,7 @@ from jupyter_core.utils import ensure_event_loop
 
 from helpers.errors import UserError
 from helpers.teaching.running import kernel
+from helpers.teaching.running.cores import core_count
 from helpers.teaching.running.job import CellRun, Job
 from helpers.teaching.running.runner import run_job
 
@@ -26,9 +26,8 @@ class Pool:
 
 @contextmanager
 def local_pool(jobs: int | None = None) -> Iterator[Pool]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # A kernel waits for its next cell part of the time, so one more than the cores keeps all busy.
-    size = jobs or (cores or 1) + 1
+    size = jobs or core_count() + 1
     threads = ThreadPoolExecutor(size)
     kernel.interrupted.clear()
     try:

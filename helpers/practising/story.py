@@ -54,7 +54,7 @@ class Story(PlainData):
     def casts_for(self, roles: Collection[str]) -> list[Cast]:
         """The casts that suit a template's roles. If it needs none, one empty cast."""
         needed = CAST_ROLES.intersection(roles)
-        if FACTOR_ROLES.intersection(roles) and not (self.factors or self.binary):
+        if FACTOR_ROLES.intersection(roles) and not self.factors:
             return []
         if needed:
             return [cast for cast in self.casts if needed <= cast.keys()]
@@ -69,7 +69,7 @@ class Story(PlainData):
         count = 5 if LONG_LISTS.intersection(roles) else random.randint(1, 3)
         some = random.sample(rest, min(count, len(rest)))
         if FACTOR_ROLES.intersection(roles):
-            some += random.sample(self.factors, len(self.factors)) + list(self.binary)
+            some += random.sample(self.factors, len(self.factors))
         chosen = dict.fromkeys([*first, *self.predictors[:1], *some])
         return [name for name in chosen if name != self.outcome]
 

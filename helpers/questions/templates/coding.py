@@ -53,8 +53,8 @@ ALL_DUMMIES = Slip(
 DUMMY: Topic = {"idea": "dummy coding", "unit": "15", "section": "Dummy coding"}
 
 
-def a_factor(v: Variables) -> Roles:
-    return {"outcome": v.outcome, "factor": casting.factors(v, 3)[0]}
+def a_factor(v: Variables, levels: int = 3) -> Roles:
+    return {"outcome": v.outcome, "factor": casting.factors(v, levels)[0]}
 
 
 def with_a_level(role: str) -> Any:

@@ -11,6 +11,7 @@ from helpers.questions import Question, Sample, Slip, Variables, casting, pick, 
 from helpers.questions import ingredients as the
 from helpers.questions.ingredients.arithmetic import FACTOR_LEFT_OUT
 from helpers.questions.ingredients.fits import EXTRA_PREDICTOR, PREDICTOR_LEFT_OUT
+from helpers.questions.ingredients.groups import GROUPS_AS_NUMBERS, groups
 from helpers.questions.question import named
 from helpers.questions.roles import AS_LIMITS
 from helpers.questions.template import Names, Roles, Topic
@@ -27,6 +28,10 @@ BIAS_ITSELF = Slip(
 )
 LABELS_SWAPPED = Slip(
     "labels_swapped", "The slopes are under each other's labels. Which holds nothing constant?", 0.5
+)
+WITH_PRODUCT = Slip(
+    "product_unasked",
+    "This comes from a model that multiplies the predictor by `{}`. Join the two with `+`.",
 )
 BASE_IS_ADJUSTED = Slip(
     "base_is_adjusted",
@@ -71,11 +76,23 @@ def _as_list(names: Any) -> list[str]:
 def _slope(s: Sample, outcome: str, predictor: str, controls: Names) -> float:
     terms = [predictor, *controls]
 
-    def with_other_groups() -> dict[Slip, Any]:
+    def other_models() -> dict[Slip, Any]:
         spare = [str(x) for x in s.frame if x not in (*terms, *s.numeric)][:2]
-        return {EXTRA_PREDICTOR.about(x): partial(s.fit, outcome, [*terms, x]) for x in spare}
+        found = {EXTRA_PREDICTOR.about(x): partial(s.fit, outcome, [*terms, x]) for x in spare}
+        for x in controls:
+            found[WITH_PRODUCT.about(x)] = partial(s.fit, outcome, [*terms, f"{predictor}:{x}"])
+        return found
 
-    return the.coefficient(pick(the.model(s, outcome, terms), with_other_groups), predictor)
+    def as_numbers() -> Any:
+        codes = {x: groups(s, x).codes for x in controls if x not in s.numeric}
+        return (
+            Sample(s.frame.assign(**codes)).fit(outcome, terms) if codes else s.fit(outcome, terms)
+        )
+
+    fit = pick(
+        the.model(s, outcome, terms), lambda: other_models() | {GROUPS_AS_NUMBERS: as_numbers}
+    )
+    return the.coefficient(fit, predictor)
 
 
 def _two_slopes(outcome: str, predictor: str, first: Names, second: Names) -> str:

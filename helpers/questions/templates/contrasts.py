@@ -115,8 +115,8 @@ class Comparison:
         )
 
 
-def with_covariates(v: Variables) -> Roles:
-    return a_factor(v) | {"covariates": casting.numbers(v)[:3]}
+def with_covariates(v: Variables, levels: int = 2) -> Roles:
+    return a_factor(v, levels) | {"covariates": casting.numbers(v)[:3]}
 
 
 def with_a_pair(roles: Roles, v: Variables) -> Roles:

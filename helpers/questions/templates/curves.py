@@ -13,7 +13,6 @@ from helpers.questions.ingredients import scales
 from helpers.questions.ingredients.arithmetic import UPSIDE_DOWN
 from helpers.questions.ingredients.groups import fit_of
 from helpers.questions.template import Roles, Topic
-from helpers.questions.variables import Unsuitable
 from helpers.questions.wording import code, fitted, holding, labelled_by
 
 CARET = Slip(
@@ -33,6 +32,7 @@ ONE_COLUMN = Slip(
     "Everything inside one `I(...)` makes a single column. The predictor and its square each need "
     "a coefficient.",
 )
+CUBIC = Slip("cube_unasked", "This model also has the cube. Which powers does a quadratic have?")
 CENTRED = Slip("centred_unasked", "This model is centred. Use the predictor as it is.", 0.5)
 ONLY_THE_MEAN = Slip(
     "only_the_mean",
@@ -101,18 +101,32 @@ def _terms(x: str, controls: Sequence[str]) -> list[str]:
     return [x, _square(x), *controls]
 
 
-def _a_curve(v: Variables, *, turning: bool = False) -> Roles:
-    """The first predictor whose relation to the outcome clearly bends."""
-    for x in casting.numbers(v):
-        if v.data[x].nunique() < 6:
-            continue
-        controls = casting.controls(v, x, most=1)
-        fit = v.sample.fit(v.outcome, _terms(x, controls))
-        low, high = np.quantile(v.sample[x], [0.05, 0.95])
-        turns = low < -fit.b[x] / (2 * fit.b[_square(x)]) < high
-        if abs(fit.t[_square(x)]) > 2 and (turns or not turning):
-            return {"outcome": v.outcome, "curved": x, "controls": controls}
-    raise Unsuitable(f"needs a relation that {'turns within the data' if turning else 'bends'}")
+def _fit_of(v: Variables, roles: Roles) -> Fit:
+    return v.sample.fit(v.outcome, _terms(roles["curved"], roles["controls"]))
+
+
+def _bends(v: Variables, roles: Roles) -> bool:
+    return abs(_fit_of(v, roles).t[_square(roles["curved"])]) > 2
+
+
+def _a_curve(v: Variables) -> Roles:
+    """The first predictor whose relation to the outcome clearly bends, or else the first."""
+    ways = [
+        {"outcome": v.outcome, "curved": x, "controls": casting.controls(v, x, most=1)}
+        for x in casting.numbers(v)
+        if v.data[x].nunique() >= 6
+    ]
+    v.need(ways, "a predictor with six or more values")
+    return next((roles for roles in ways if _bends(v, roles)), ways[0])
+
+
+def _a_turn(v: Variables) -> Roles:
+    roles = _a_curve(v)
+    x, b = roles["curved"], _fit_of(v, roles).b
+    low, high = np.quantile(v.sample[x], [0.05, 0.95])
+    turns = _bends(v, roles) and low < -b[x] / (2 * b[_square(x)]) < high
+    v.need(turns, "a relation that turns within the data")
+    return roles
 
 
 def _a_pair(v: Variables) -> Roles:
@@ -161,6 +175,7 @@ def quadratic_model(
             NO_SQUARE(lambda s: s.fit(outcome, [x, *controls])),
             NO_LOWER_POWER(square_only),
             ONE_COLUMN(lambda s: s.fit(outcome, [f"I({x} + {x} ** 2)", *controls])),
+            CUBIC(lambda s: s.fit(outcome, [*terms, f"I({x} ** 3)"])),
             CENTRED(lambda s: scales.centred_sample(s, x).fit(outcome, terms)),
             *the.model_mistakes(outcome, terms),
         ],
@@ -236,7 +251,7 @@ def _turn(b1: Any, b2: Any) -> Any:
 TURN_HINT = "The curve turns where its slope, b₁ + 2b₂x, is zero."
 
 
-@template(**TURN, suits=lambda v: _a_curve(v, turning=True))
+@template(**TURN, suits=_a_turn)
 def turning_point(outcome: str, curved: str, controls: Sequence[str] = ()) -> Question:
     """Where a quadratic is highest or lowest."""
 
@@ -306,6 +321,7 @@ def curve_plot(outcome: str, curved: str) -> Question:
         mistakes=[
             OTHER_DEGREE.about("straight")(lambda s: chart(s, [x])),
             OTHER_DEGREE.about("that of the square alone")(lambda s: chart(s, [_square(x)])),
+            OTHER_DEGREE.about("a cubic")(lambda s: chart(s, _terms(x, [f"I({x} ** 3)"]))),
             HELD_AT_MEAN(with_control),
         ],
         hints=[

@@ -66,7 +66,7 @@ def _f_of_groups(gain: Any, r2_full: Any, r2_reduced: Any, n: int, k: int, m: in
     return f_tests.f_ratio(gain, r2_full, r2_reduced, n, *pick((k, m), counts))
 
 
-@template(**OVERALL, suits=a_factor)
+@template(**OVERALL, suits=lambda v: a_factor(v, levels=2))
 def factor_f(outcome: str, factor: str) -> Question:
     """The F for the hypothesis that all the groups have the same mean."""
     m = Comparison(outcome, factor)

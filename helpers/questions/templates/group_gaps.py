@@ -6,12 +6,16 @@ from helpers.checking import AnyOf, decide
 from helpers.questions import Question, Sample, Slip, pick, template
 from helpers.questions import ingredients as the
 from helpers.questions.ingredients import combinations
+from helpers.questions.ingredients.groups import groups
 from helpers.questions.roles import AS_LIMITS
 from helpers.questions.template import Topic
 from helpers.questions.templates import f_tests
 from helpers.questions.templates.group_lines import Lines, a_factor_and_line, a_gap
 from helpers.questions.wording import code, group
 
+RAW_GAP = Slip(
+    "gap_of_raw_means", "This is the difference of the two raw means. Where are the lines compared?"
+)
 LINES_FOR_SLOPES = Slip(
     "lines_for_slopes",
     "This tests the dummies as well as the products. With equal slopes, may the groups still have "
@@ -47,11 +51,17 @@ def group_gap(
 ) -> Question:
     """The gap between two groups' lines at a chosen value."""
     m = Lines(outcome, predictor, factor)
+
+    def raw_gap(s: Sample) -> float:
+        g = groups(s, factor)
+        return g.plain_means(outcome)[g.at(first)] - g.plain_means(outcome)[g.at(second)]
+
     return Question(
         lambda s: m.gap(s, m.model(s), first, second, at)[0],
         given=m.described,
         ask=_where(predictor, first, second, at),
         solution=m.gap_code(first, second, at, "fit.params[row]"),
+        mistakes=[RAW_GAP(raw_gap)],
         decimals=2,
         in_units=True,
         hints=[

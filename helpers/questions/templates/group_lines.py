@@ -225,6 +225,7 @@ def group_slopes(outcome: str, predictor: str, factor: str, level: Any = None) -
         products, dummies = step(g.dummies(fit, predictor), "coefficient"), g.dummies(fit)
         others = {
             PRODUCT_ONLY: [np.append(own, products[1:]), products],
+            ONE_LINE: lambda: s.fit(outcome, [predictor]).b[predictor] + 0 * products,
             REFERENCE_SLOPE: own + 0 * products,
             DUMMY_FOR_SLOPE: [own + dummies + products, own + dummies, dummies + products],
             TERM_SIGN.about("the product"): own - products,

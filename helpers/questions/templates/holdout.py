@@ -12,6 +12,7 @@ from helpers.questions import ingredients as the
 from helpers.questions.template import Names, Roles, Topic
 from helpers.questions.templates.stepwise import (
     HOLDOUT_USED,
+    OTHER_THRESHOLD,
     backward_code,
     backward_words,
     distinct,
@@ -46,6 +47,10 @@ EXPLAINED_SHARE = Slip(
     "spread_of_predictions",
     "This is the spread of the predictions over that of the outcome. It equals R² only in the "
     "cases that were fitted. Use the squared errors.",
+)
+WHOLE_SAMPLE = Slip(
+    "whole_sample_tests",
+    "These pass in both halves together. Which cases had no part in the search?",
 )
 TRAINING_TESTS = Slip(
     "training_tests",
@@ -175,6 +180,11 @@ def confirmed_in_holdout(outcome: str, candidates: Names, p_remove: float = 0.1)
             "answer = [name for name in kept if again.pvalues[name] < 0.05]",
         ),
         options=candidates,
-        mistakes=[TRAINING_TESTS(lambda s: passing(fits(s, half(s, 0))[0], 0.05))],
+        mistakes=[
+            TRAINING_TESTS(lambda s: passing(fits(s, half(s, 0))[0], 0.05)),
+            FULL_MODEL(lambda s: passing(half(s, 1).fit(outcome, candidates), 0.05)),
+            WHOLE_SAMPLE(lambda s: passing(fits(s, s)[0], 0.05)),
+            OTHER_THRESHOLD.about(0.1)(lambda s: passing(fits(s, half(s, 1))[0], 0.1)),
+        ],
         hints=["Use the same formula with the other half of the data, then read `.pvalues`."],
     )

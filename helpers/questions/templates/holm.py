@@ -47,7 +47,7 @@ def holm_by_hand(pvalues: dict[str, float]) -> Question:
 
 
 def _few_pairs(v: Variables) -> Roles:
-    roles = with_covariates(v)
+    roles = with_covariates(v, levels=3)
     v.need(v.data[roles["factor"]].nunique() <= 4, "three or four groups")
     return roles
 

@@ -12,7 +12,6 @@ from helpers.questions import Fit, Question, Sample, Slip, Variables, casting, p
 from helpers.questions import ingredients as the
 from helpers.questions.ingredients import combinations, scales
 from helpers.questions.template import Roles, Topic
-from helpers.questions.variables import Unsuitable
 from helpers.questions.wording import code, fitted, labelled_by
 
 STEPS = {"low": -1, "mean": 0, "high": 1}
@@ -43,6 +42,9 @@ ONE_FOR_SD = Slip(
 )
 OTHER_SD = Slip(
     "other_variables_sd", "This uses the SD of `{}`. Whose values pick the slopes?", 0.5
+)
+TWO_SD = Slip(
+    "two_sd_for_one", "This goes two SDs to each side of the mean. One is asked for.", 0.5
 )
 SIDES_SWAPPED = Slip(
     "sides_swapped", "The low and the high value have changed places. Check the signs.", 0.5
@@ -103,9 +105,9 @@ class Moderation:
                 OTHER_SD.about(self.x): lambda: s[self.x].std(ddof=1),
             }
             sides = np.array(list(STEPS.values()))
-            at = the.mean(s[self.z]) + pick(sides, {SIDES_SWAPPED: -sides}) * pick(
-                the.sd(s[self.z]), others
-            )
+            at = the.mean(s[self.z]) + pick(
+                sides, {SIDES_SWAPPED: -sides, TWO_SD: 2 * sides}
+            ) * pick(the.sd(s[self.z]), others)
         elif at == "mean":
             at = the.mean(s[self.z])
         return scales.on_scale(s, fit, self.z, at)
@@ -129,13 +131,11 @@ class Moderation:
         )
 
 
-def a_product(v: Variables, least_t: float = 1.5) -> Roles:
-    """The first two predictors that seem to interact."""
-    for x, z in permutations(casting.numbers(v, 2), 2):
-        model = Moderation(v.outcome, x, z)
-        if abs(model.fit(v.sample).t[model.product]) > least_t:
-            return {"outcome": v.outcome, "focal": x, "moderator": z}
-    raise Unsuitable("needs two numeric predictors that interact")
+def a_product(v: Variables) -> Roles:
+    """The first two predictors that seem to interact, or else the first two."""
+    models = [Moderation(v.outcome, *pair) for pair in permutations(casting.numbers(v, 2), 2)]
+    m = next((m for m in models if abs(m.fit(v.sample).t[m.product]) > 1.5), models[0])
+    return {"outcome": v.outcome, "focal": m.x, "moderator": m.z}
 
 
 def at_a_value(v: Variables) -> Roles:
@@ -205,7 +205,10 @@ def simple_slopes(outcome: str, focal: str, moderator: str) -> Question:
         ),
         decimals=2,
         in_units=True,
-        mistakes=[ROLES_SWAPPED.about(moderator)(lambda s: three(m.swapped, s, m.swapped.fit(s)))],
+        mistakes=[
+            ROLES_SWAPPED.about(moderator)(lambda s: three(m.swapped, s, m.swapped.fit(s))),
+            NO_PRODUCT(lambda s: dict.fromkeys(STEPS, s.fit(outcome, [focal, moderator]).b[focal])),
+        ],
         hints=[
             SLOPE_HINT,
             "In a centred model the three values of the moderator are −SD, 0 and SD.",
@@ -247,6 +250,7 @@ def simple_slopes_plot(outcome: str, focal: str, moderator: str) -> Question:
         ),
         mistakes=[
             PARALLEL(lambda s: chart(s, s.fit(outcome, [focal, moderator]))),
+            ONE_FOR_SD.about(moderator)(lambda s: chart(s, m.fit(s), spread=1)),
             MODERATOR_ON_AXIS(
                 lambda s: AnyOf(
                     *(Chart(s[moderator] - z0, s[outcome]) for z0 in (0, s[moderator].mean()))

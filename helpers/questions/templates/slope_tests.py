@@ -175,8 +175,9 @@ def _bounds(m: Moderation, s: Sample, fit: Fit) -> np.ndarray:
 
 
 def _a_bound(v: Variables) -> Roles:
-    roles = a_product(v, least_t=2.5)
+    roles = a_product(v)
     m = Moderation(v.outcome, roles["focal"], roles["moderator"])
+    v.need(abs(m.fit(v.sample).t[m.product]) > 2.5, "two predictors that clearly interact")
     low, high = np.quantile(v.sample[m.z], [0.02, 0.98])
     bounds = zip(("lower", "upper"), _bounds(m, v.sample, m.fit(v.sample)), strict=True)
     inside = [which for which, bound in bounds if low < bound < high]

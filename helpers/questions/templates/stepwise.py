@@ -34,12 +34,21 @@ OTHER_ORDER = Slip(
     "These predictors do enter, but not in this order. Where does a search record its moves?",
     0.5,
 )
+STOPPED_EARLY = Slip(
+    "stopped_early",
+    "These enter first, but the search goes on. Does any other candidate pass now?",
+    0.5,
+)
 BY_AIC = Slip(
     "searched_by_aic", "This is what a search by AIC gives. Did you ask for a search by p?", 0.5
 )
 OTHER_THRESHOLD = Slip(
     "other_threshold", "This is what a threshold of {} gives. Which one is asked for?", 0.5
 )
+OTHER_DIRECTION = Slip(
+    "other_direction", "This is what a forward search gives. Where does backward elimination start?"
+)
+REMOVED = Slip("removed_for_kept", "These are the predictors that were removed. Which remain?", 0.5)
 ALL_AT_ONCE = Slip(
     "dropped_all_at_once",
     "These are the predictors that pass in the full model. Did you refit after each removal?",
@@ -198,6 +207,9 @@ def forward_order(outcome: str, candidates: Names, p_enter: float = 0.05) -> Que
             BY_CORRELATION(by_correlation),
             OTHER_ORDER(reordered),
             BY_AIC(lambda s: order(s, None)),
+            STOPPED_EARLY(
+                lambda s: AnyOf(*(order(s)[:count] for count in range(1, len(order(s)))))
+            ),
         ],
         hints=[
             "At each step, try every candidate beside those that have entered already.",
@@ -378,6 +390,15 @@ def backward_kept(
                 lambda s: passing(training_cases(s, split).fit(outcome, candidates), p_remove)
             ),
             BY_AIC(by(None)),
+            OTHER_DIRECTION(
+                lambda s: AnyOf(
+                    *(
+                        set(selection.forward(training_cases(s, split), outcome, candidates, p))
+                        for p in (0.05, p_remove)
+                    )
+                )
+            ),
+            REMOVED(lambda s: set(candidates) - by(p_remove)(s)),
             OTHER_THRESHOLD.about(0.05)(by(0.05)),
             HOLDOUT_USED(lambda s: set(kept_lists(s, outcome, candidates, p_remove)[0])),
         ],

@@ -36,7 +36,7 @@ class Sections:
 class Drafted:
     written: list[str]
     removed: list[str]
-    to_edit: list[str]  # the questions that no template words
+    to_edit: list[str]  # those that no template words, and essays on questions that were reworded
     backup: Path | None
 
 
@@ -60,6 +60,7 @@ def draft(course: Course, name: str, again: Collection[str] = ()) -> Drafted:
     sections, order = _sections(notebook.cells, assignment), _order(assignment)
     removed = [name for name in sections.named if name not in order]
     chosen = _chosen(again, assignment)
+    chosen |= {name for name, essay in assignment.essays.items() if chosen & {*essay.shows}}
     by_hand = [*assignment.essays]
     by_hand += [name for name, e in assignment.exercises.items() if not wording.can_be_worded(e)]
     for each in chosen.difference(by_hand):

@@ -56,7 +56,7 @@ def write_paper(folder: Path, items: Sequence[Item], data: ExamData) -> None:
 
 
 def _to_explain(items: Sequence[Item]) -> dict[str, Item]:
-    """The two results that the essay is about, by their numbers: the student's own, and late."""
+    """The two results that the essay is about. It calls them by name, as numbers may change."""
 
     def interest(at: int) -> tuple[bool, bool, bool, int]:
         item, asked = items[at], items[at].exercise.question.ask
@@ -67,18 +67,18 @@ def _to_explain(items: Sequence[Item]) -> dict[str, Item]:
         return item.varies, is_used, is_a_finding and item.form.kind in ("number", "table"), at
 
     chosen = sorted(sorted(range(len(items)), key=interest)[-2:])
-    return {f"B{at + 1}": items[at] for at in chosen}
+    return {f"`{items[at].name}`": items[at] for at in chosen}
 
 
 def _essay(shown: dict[str, Item], data: ExamData) -> tuple[str, str, str]:
     prompt = (
         f"A colleague wants to understand `{data.outcome}`, but knows little statistics. In five "
-        f"to eight sentences, explain your answer{'s' * (len(shown) > 1)} to "
+        f"to eight sentences, explain your answer{'s' * (len(shown) > 1)} in "
         f"{' and '.join(shown)}. Give your own main results in numbers, and say what they tell "
         "your colleague. Then name one thing that your analysis does not show, and say why."
     )
     points = [
-        f"- {label} ({item.exercise.idea}) asks for {item.exercise.question.ask}."
+        f"- {label} ({item.exercise.idea}) is {item.exercise.question.ask}."
         for label, item in shown.items()
     ]
     answer = [
@@ -103,7 +103,7 @@ def _declarations(name: str, items: Sequence[Item], shown: dict[str, Item], data
         questions.append(_call(start, [literal(item.name), *settings]))
 
     rubric = {
-        item.name: f"Gives their own result of {label} ({item.exercise.idea}), and says rightly "
+        item.name: f"Gives their own result in {label} ({item.exercise.idea}), and says rightly "
         "what it means."
         for label, item in shown.items()
     } | {"plain_words": PLAIN_WORDS, "limits": LIMITS}

@@ -32,7 +32,6 @@ class AnswerKey:
 
     def __init__(self, course: Course, unit: str) -> None:
         self.course, self._unit = course, unit
-        self._keys: dict[str, Key] = {}
         self._frames: dict[tuple[DataSpec, str], pd.DataFrame] = {}
 
     @cached_property
@@ -41,21 +40,28 @@ class AnswerKey:
         declared = (folder / unit_files.EXERCISES).exists()
         return unit_files.read_assignment(folder) if declared else Assignment()
 
-    def judge(self, sheet: AnswerSheet, record: Record) -> Verdict:
-        name, spec = record.name, self.assignment.data[record.name]
-        student_id = (spec.rows and record.student_id) or PLACEHOLDER_ID
-        if (spec, student_id) not in self._frames:
+    @cached_property
+    def shared(self) -> dict[str, Key]:
+        """The keys of the questions on data that all students have."""
+        assignment = self.assignment
+        return {
+            name: exercise.key(self._data(name, None), label=assignment.labels[name])
+            for name, exercise in assignment.exercises.items()
+            if not assignment.data[name].rows
+        }
+
+    def _data(self, name: str, typed_id: str | None) -> pd.DataFrame:
+        spec, folder = self.assignment.data[name], self.course.source(self._unit)
+        student = (spec.rows and typed_id) or PLACEHOLDER_ID
+        if (spec, student) not in self._frames:
             if len(self._frames) > SAMPLES_KEPT:
                 self._frames.clear()
-            folder = self.course.source(self._unit)
-            self._frames[spec, student_id] = unit_files.data_for(
-                spec, folder, self._unit, student_id
-            )
-        data = self._frames[spec, student_id]
-        if not spec.rows and name not in self._keys:
-            label = self.assignment.labels[name]
-            self._keys[name] = self.assignment.exercises[name].key(data, label=label)
-        return sheet.judge(name, record.answer, data, self._keys.get(name))
+            self._frames[spec, student] = unit_files.data_for(spec, folder, self._unit, student)
+        return self._frames[spec, student]
+
+    def judge(self, sheet: AnswerSheet, record: Record) -> Verdict:
+        name, data = record.name, self._data(record.name, record.student_id)
+        return sheet.judge(name, record.answer, data, self.shared.get(name))
 
 
 class Scores:

@@ -101,11 +101,13 @@ def grade(
         results, waiting = _stored_results(course, outline, attempts, way, scheduler, rerun)
         if students is not None:
             waiting = [s for s in waiting if s in students or course.autograded(unit, s).exists()]
-        saved = before.saved or (bool(waiting) and not _can_run(course, scheduler))
-        if saved and not before.saved:
-            warn(SAVED_BY_DEFAULT)
         confined = course.settings.grading.confine
-        grader = Grader(course, outline, saved, rerun, confined, [source] if source else [])
+        grader = Grader(course, outline, before.saved, rerun, confined, [source] if source else [])
+        if waiting:
+            grader.key.shared  # noqa: B018 (made now, while the kernels' process is still importing)
+        if waiting and not grader.saved and not _can_run(course, scheduler):
+            warn(SAVED_BY_DEFAULT)
+            grader.saved = True
         run, stopped = 0, None
         try:
             outcomes = grade_all(grader, {s: attempts[s] for s in waiting}, jobs, scheduler)

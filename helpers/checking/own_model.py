@@ -20,6 +20,7 @@ from helpers.checking.form import Form, PlainData
 from helpers.checking.judging import Key, MistakenValue, Verdict, check_form, judge
 
 DIGITS = 3  # significant digits, since the units of the student's variables are not known
+IN_SUMMARY = {"r2": 4, "estimate": 4, "lower": 3, "upper": 3}  # as printed there, it is right too
 FINE = 12  # decimals, so many that only a value's own tolerance decides
 PERFECT = 1e-6  # the share left unexplained by a model that predicts its outcome exactly
 LIMIT_HINT = "`model.conf_int()` has a row for each coefficient. Take the row of your estimate."
@@ -144,9 +145,12 @@ def _differences(simpler: Model, model: Model) -> Iterator[Verdict]:
 
 def _judge_figure(answer: Any, form: Form, model: Model, earlier: Mapping[str, Any]) -> Verdict:
     right = _figures(form.name, model, earlier.get("estimate"))
+    if places := IN_SUMMARY.get(form.name):
+        right += [shown for x in right if (shown := round(x, places))]
     others = list(_look_alikes(form.name, model, earlier))
     if form.name in ("cases", "r2"):
         number = _exact
+        right += [round(x + nudge, 3) for x in right[1:] for nudge in (-1e-9, 1e-9)]  # a final 5
     else:
         number, form = _to_digits, form.model_copy(update={"decimals": FINE})
         short = [round(x, places) for x in right for places in range(5)]
@@ -174,8 +178,9 @@ def _exact(value: float) -> Number:
 
 
 def _to_digits(value: float) -> Number:
+    """A whole unit of the last digit is allowed, since a printed number is often rounded again."""
     last_digit = 10.0 ** (math.floor(math.log10(abs(value) or 1)) - DIGITS + 1)
-    return Number(value=value, tolerance=0.501 * last_digit)
+    return Number(value=value, tolerance=last_digit)
 
 
 def _look_alikes(

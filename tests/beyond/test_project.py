@@ -65,14 +65,23 @@ def verdicts(**answers):
         (smf.logit("cured ~ dose + age", DATA).fit(disp=0, **CLUSTERED), np.exp),
     ],
 )
-def test_what_statsmodels_prints_is_right_and_one_percent_more_is_not(fit, scale):
+def test_what_statsmodels_prints_is_right_and_a_little_more_is_not(fit, scale):
     values = (fit.params["dose"], *fit.conf_int().loc["dose"])
     exact = dict(zip(["estimate", "lower", "upper"], map(scale, values), strict=True))
     r2 = fit.rsquared if hasattr(fit, "rsquared") else fit.prsquared
     typed = {name: float(f"{value:.3g}") for name, value in exact.items()}
     assert set(verdicts(model=fit, cases=160, r2=round(r2, 3), **typed).values()) == {"correct"}
+    more = 1.05 if fit.cov_type == "cluster" else 1.015  # past the gap between t(19) and z
     for name, value in exact.items():
-        assert verdicts(model=fit, **{name: value * 1.011})[name] == "wrong"
+        assert verdicts(model=fit, **{name: value * more})[name] == "wrong"
+
+
+def test_figures_copied_from_the_summary_are_right():
+    model = OLS.fit()
+    _, b, _, _, _, lower, upper = model.summary().tables[1].data[3]
+    copied = {"estimate": float(b), "lower": float(lower), "upper": float(upper)}
+    assert abs(copied["lower"]) < 0.1  # so it has only two significant digits
+    assert set(verdicts(model=model, **copied).values()) == {"correct"}
 
 
 def test_figures_from_elsewhere_are_named():

@@ -24,7 +24,7 @@ def as_printed(steps: Mapping[tuple[str, int], Any], shown: Mapping[str, int]) -
     """Steps copied from a Series, from `summary()`, or from a cell that prints `shown` decimals."""
     numbers = _numbers(steps)
     summary = {at: partial(_in_summary, kind=at[0]) for at in numbers if at[0] in IN_SUMMARY}
-    notebook = {at: to_decimals(shown[at[0]]) for at in numbers if at[0] in shown}
+    notebook = {at: as_shown(shown[at[0]]) for at in numbers if at[0] in shown}
     pandas = {at: to_decimals(IN_PANDAS) for at in numbers if at[0] != "step"}
     ways: list[Changes] = [pandas, {**summary}, notebook]
     if summary and notebook:
@@ -49,6 +49,11 @@ def too_early(steps: Mapping[tuple[str, int], Any]) -> Iterator[Changes]:
 
 def to_decimals(decimals: int) -> Callable[[Any], Any]:
     return lambda value: _each(value, lambda x: round(x, decimals))
+
+
+def as_shown(decimals: int) -> Callable[[Any], Any]:
+    """A printed number is copied as it stands, however far the rounding moved it."""
+    return lambda value: each_number(value, lambda x: np.float64(round(float(x), decimals)))
 
 
 def _in_summary(value: Any, kind: str) -> Any:

@@ -61,7 +61,7 @@ class Variants:
         # A slip is made on the exact numbers, or on those that the notebook prints.
         self._starts: list[dict[str, Any]] = [{}]
         if printed:
-            self._starts.append({kind: rounding.to_decimals(d) for kind, d in printed.items()})
+            self._starts.append({kind: rounding.as_shown(d) for kind, d in printed.items()})
         self._question, self._sample, self._form = question, sample, form
         self._right: list[Any] = list(right)
         self._seen = set(right)

@@ -57,15 +57,15 @@ SE_SALARY = questions.standard_errors(
 PUPILS = 250
 FAMILY = {"motheduc": 12, "fatheduc": 12, "lfaminc": 10}
 MATHS = {"outcome": "math12", "predictors": list(FAMILY), "points": 2}
+BY_NUMPY = {"covariances": 4}  # the notebook sets NumPy to print 4 decimals
 SERVED = {"outcome": "math12", "at": FAMILY, "points": 2}
 
 B_MATHS = questions.coefficient_vector("b_maths", **MATHS)
 TOP_LEVERAGE = questions.largest_leverage("top_leverage", **MATHS)
-# The notebook sets NumPy to print 4 decimals.
 SE_GAP = questions.difference_se(
-    "se_gap", **MATHS, first="motheduc", second="fatheduc", printed={"covariances": 4}
+    "se_gap", **MATHS, first="motheduc", second="fatheduc", printed=BY_NUMPY
 )
-SE_SERVED = questions.mean_se("se_served", **SERVED)
+SE_SERVED = questions.mean_se("se_served", **SERVED, printed=BY_NUMPY)
 DIFFERS = questions.mean_differs("differs", **SERVED, value=50, follows=[B_MATHS, SE_SERVED])
 
 # Part C

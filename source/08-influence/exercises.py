@@ -67,7 +67,9 @@ PAY = {"outcome": "salary", "predictors": ["lsales", "roe"], "points": 2}
 
 CASE_PLOT = questions.influence_plot("case_plot", **PAY)
 TOP_FIRM = questions.most_influential("top_firm", **PAY)
-PULL_ON_ROE = questions.dfbetas("pull_on_roe", **PAY, term="roe", follows=TOP_FIRM)
+PULL_ON_ROE = questions.dfbetas(
+    "pull_on_roe", **PAY, term="roe", printed={"coefficient": 3, "se": 3}, follows=TOP_FIRM
+)
 PAY_WITHOUT = questions.fit_without("pay_without", **PAY, follows=TOP_FIRM)
 HANGS_ON_IT = questions.conclusion_changes("hangs_on_it", **PAY, term="roe", follows=PAY_WITHOUT)
 

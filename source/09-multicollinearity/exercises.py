@@ -66,7 +66,7 @@ FULL = {"outcome": "lsalary", "predictors": PREDICTORS, "points": 2}
 HITTING = {"outcome": "lsalary", "keep": PREDICTORS[:2], "add": PREDICTORS[2:], "points": 2}
 
 OVERLAP_PLOT = questions.overlap_plot("overlap_plot", **FULL, term="rbisyr")
-VIFS = questions.vifs("vifs", **FULL)
+VIFS = questions.vifs("vifs", **FULL, printed={"correlations": 2})
 SE_RATIO = questions.se_ratio("se_ratio", **FULL, term="hrunsyr", dropped="rbisyr")
 F_HITTING = questions.block_f("f_hitting", **HITTING)
 EVIDENCE = questions.joint_evidence("evidence", **HITTING, follows=F_HITTING)

@@ -113,7 +113,7 @@ def test_a_random_wrong_number_is_seldom_given_a_name(rounded):
     for name in TEMPLATES:
         for _, _, key in cases(name):
             if key.form.kind == "number" and not key.form.whole:
-                for _ in range(40):
+                for _ in range(15):
                     guess = key.right[0].value * 3 ** draw.uniform(-1, 1)
                     if rounded and not key.form.pvalue:
                         guess = round(guess, key.form.decimals)

@@ -9,6 +9,8 @@ from nbformat.v4 import new_code_cell, new_output
 
 from helpers.errors import UserError
 from helpers.teaching.release.publish import check_releases, release
+from helpers.teaching.release.trial import try_samples
+from helpers.teaching.unit import Unit
 from tests.small_course import UNIT, cell, edit_exercises, edit_source
 from tests.support import ROOT, course_with, regcourse, run
 
@@ -190,3 +192,27 @@ def test_nbval_fails_when_a_documented_figure_is_changed(tmp_path):
     copy = {"PYTHONPATH": str(course.root)}
     failure = run("pytest", "--nbval-lax", "-x", "source", cwd=course.root, env=copy, ok=False)
     assert "the documented figure is 21.944" in failure.stdout
+
+
+SECOND_VALUE = 'reference=lambda data: {}(data["salary"].std(), data["salary"].std() * {})'
+
+
+@pytest.mark.parametrize(
+    ("kind", "times", "refused"),
+    [("AnyOf", "(29 / 24) ** 0.5", True), ("AnyOf", 1.002, False), ("Conventions", 1.1, False)],
+)
+def test_right_answers_may_differ_only_by_rounding(course, kind, times, refused):
+    reference = 'reference=lambda data: data["salary"].std()'
+    edit_exercises(course, reference, SECOND_VALUE.format(kind, times))
+    faults = try_samples(Unit(course, UNIT), 4).faults
+    assert ["differ by more than rounding on 4 of 4" in fault for fault in faults] == [
+        True
+    ] * refused
+
+
+def test_a_choice_is_not_refused_for_a_mistake_that_seldom_changes_it(course):
+    reference = 'reference=lambda data: data["salary"].std(), decimals=1'
+    choice = 'lambda d: "yes", options=["yes", "no"], mistakes=[Mistake("m", "yes", "x")]'
+    edit_exercises(course, reference, choice)
+    findings = try_samples(Unit(course, UNIT), 4)
+    assert not findings.faults and "on 4 of 4 samples" in findings.remarks[0]

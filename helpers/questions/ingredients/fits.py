@@ -1,18 +1,21 @@
 """A fitted model, and the numbers that are read from one."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from helpers.checking import Mistake
+from helpers.checking import AnyOf, Mistake
 from helpers.questions.ingredients.arithmetic import ROOT_LEFT_OUT
 from helpers.questions.ingredients.descriptives import SD_FOR_VARIANCE, VARIANCE_FOR_SD
 from helpers.questions.sample import Fit, Sample, names_in
 from helpers.questions.working import Slip, pick, step
 
 MOST_SPARE_COLUMNS = 6
+MOST_CROSSED = 4
 
 PREDICTOR_LEFT_OUT = Slip(
     "predictor_left_out",
@@ -43,6 +46,12 @@ OTHER_SCALE = Slip(
 ALONE = Slip(
     "predictor_alone",
     "This comes from a model with `{}` as its only predictor. What must be held constant?",
+)
+ONLY_ONE = replace(ALONE, rare=True)
+CROSSED = Slip(
+    "star_for_plus",
+    "This comes from a model with product terms, which `*` adds. Join the predictors with `+`.",
+    rare=True,
 )
 ADJUSTED_FOR_R2 = Slip(
     "adjusted_for_r2", "This uses adjusted R². Plain R², `.rsquared`, is needed.", 0.5
@@ -119,6 +128,12 @@ def _neighbours(outcome: str, terms: Sequence[str]) -> dict[Slip, Callable[[Samp
     found = {NO_INTERCEPT: fit(outcome, terms, False)} if terms else {}
     for term in terms if len(terms) > 1 else ():
         found[PREDICTOR_LEFT_OUT.about(term)] = fit(outcome, [t for t in terms if t != term])
+    for term in terms if len(terms) > 2 else ():
+        found[ONLY_ONE.about(term)] = fit(outcome, [term])
+    if 1 < len(terms) <= MOST_CROSSED and all(term.isidentifier() for term in terms):
+        sizes = range(1, len(terms) + 1)
+        crossed = [":".join(some) for size in sizes for some in combinations(terms, size)]
+        found[CROSSED] = fit(outcome, crossed)
     for term in terms[:1]:
         found[OUTCOME_SWAPPED.about(term)] = fit(term, [outcome, *terms[1:]])
     other = f"np.log({outcome})" if outcome.isidentifier() else names_in(outcome)[0]
@@ -146,8 +161,12 @@ def model(s: Sample, outcome: str, terms: Sequence[str]) -> Fit:
 
 def model_mistakes(outcome: str, terms: Sequence[str]) -> list[Mistake]:
     """The usual mistakes of a question whose answer is this model."""
-    found = {ALONE.about(t): (lambda s, t=t: s.fit(outcome, [t])) for t in terms if len(terms) > 2}
-    return [slip(fit) for slip, fit in (_neighbours(outcome, terms) | found).items()]
+
+    def with_spare(s: Sample) -> AnyOf:
+        return AnyOf(*(s.fit(outcome, [*terms, name]) for name in _spare(s, outcome, terms)))
+
+    extra = EXTRA_PREDICTOR(with_spare, "This model has a predictor that was not asked for.")
+    return [*(slip(fit) for slip, fit in _neighbours(outcome, terms).items()), extra]
 
 
 def r2(fit: Fit) -> float:

@@ -40,6 +40,11 @@ ERRORS_COMBINED = Slip(
     "This adds or subtracts standard errors. Combine variances and covariances, and take the root "
     "at the end.",
 )
+VARIANCES_SUBTRACTED = Slip(
+    "variances_subtracted",
+    "This subtracts a variance. The variances are added, even for a difference.",
+    rare=True,
+)
 NOISE_LEFT_OUT = Slip(
     "noise_left_out", "This uses the inverse of X'X alone. Multiply it by the residual variance."
 )
@@ -75,9 +80,11 @@ def variance_of_sum(fit: Fit, weights: Mapping[str, float]) -> float:
     cov = step(noise(fit) * fit.xtx_inverse, "covariances")
     whole, own = w @ cov @ w, w**2 @ cov.diagonal()
     errors = np.sqrt(cov.diagonal())
+    signed = (w * np.abs(w)) @ cov.diagonal()
     others = {
         COVARIANCES_LEFT_OUT: own,
         COVARIANCES_ONCE: (whole + own) / 2,
+        VARIANCES_SUBTRACTED: [abs(signed), abs(signed + whole - own)],
         COVARIANCE_SIGN: 2 * own - whole,
         ERRORS_COMBINED: [(w @ errors) ** 2, (np.abs(w) @ errors) ** 2],
     }

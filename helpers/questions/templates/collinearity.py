@@ -177,6 +177,10 @@ def vifs(outcome: str, predictors: Names) -> Question:
     def formula(s: Sample) -> dict[str, float]:
         return {name: _vif(s, outcome, predictors, name) for name in predictors}
 
+    def from_matrix(s: Sample) -> dict[str, float]:
+        r = step(np.corrcoef([s[name] for name in predictors]), "correlations")
+        return dict(zip(predictors, np.linalg.inv(r).diagonal(), strict=True))
+
     def shifted(s: Sample) -> AnyOf:
         rest = list(formula(s).values())[:-1]
         firsts = (1.0, _intercepts_vif(s, outcome, predictors))
@@ -187,7 +191,7 @@ def vifs(outcome: str, predictors: Names) -> Question:
         return {name: 1 / (1 - fit.rsquared) for name, fit in fits.items()}
 
     return Question(
-        formula,
+        lambda s: AnyOf(formula(s), from_matrix(s)),
         given=predicts(outcome, predictors),
         ask="the VIF of each predictor",
         then=LABELLED,

@@ -1,5 +1,6 @@
 """Unit 7: looking for unequal variance, testing it, and robust standard errors."""
 
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -59,6 +60,7 @@ OTHER_REGRESSORS = Slip(
 OTHER_TEST = Slip(
     "other_bp_test", "This is the {} test, against the {}. The question asks for the other version."
 )
+WHITE = Slip("white_test", "This is White's test, which also uses squares and products.")
 NOT_HALVED = Slip(
     "not_halved", "This is the regression sum of squares of the auxiliary model. Halve it.", 0.5
 )
@@ -220,6 +222,15 @@ def _bp_question(outcome: str, predictors: Names, *, studentised: bool) -> dict[
         df = 1 if on_fitted else s.fit(outcome, predictors).df_model
         return the.chi2_tail(version(studentised, on_fitted)(s), df)
 
+    def white(s: Sample) -> float:
+        products = [f"{a}:{b}" for a, b in combinations_with_replacement(predictors, 2)]
+        design = np.column_stack(
+            [x for t in [*predictors, *products] for x in s.columns(t).values()]
+        )
+        design, squares = design - design.mean(axis=0), s.fit(outcome, predictors).resid ** 2
+        explained = design @ np.linalg.lstsq(design, squares - squares.mean(), rcond=None)[0]
+        return s.n * explained.var() / squares.var()
+
     form, against = ("original", "fitted values") if studentised else ("studentised", "predictors")
     mistakes: list[Mistake] = [
         OTHER_FORM.about(form)(version(not studentised, on_fitted)),
@@ -227,6 +238,7 @@ def _bp_question(outcome: str, predictors: Names, *, studentised: bool) -> dict[
         OTHER_TEST.about(form, against)(version(not studentised, not on_fitted)),
         NOT_SQUARED(0.0),
         P_FOR_STATISTIC(p),
+        WHITE(white),
     ]
     return {
         "formula": lambda s: _breusch_pagan(

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from helpers.checking import AnyOf, decide
 from helpers.questions import Fit, Question, Sample, Slip, Variables, pick, step, template
 from helpers.questions import ingredients as the
@@ -89,6 +91,13 @@ SEPARATE_TESTS = Slip(
     "separate_tests_combined",
     "This combines the separate tests of the added predictors. Each leaves out what they share, so "
     "compare two models.",
+)
+SS_FOR_F = Slip(
+    "ss_for_f",
+    "This comes from the sum of squares that is added. Divide by the residual mean square.",
+)
+CHI_SQUARE_FOR_F = Slip(
+    "chi_square_for_f", "This is the likelihood-ratio χ² of the right models. Give the F.", 0.5
 )
 NOT_ADJUSTED = Slip(
     "not_adjusted",
@@ -246,6 +255,9 @@ def block_f(outcome: str, keep: Names, add: Names) -> Question:
         full = s.fit(outcome, [*keep, *add])
         return AnyOf(*(f_between(full.dropping(term), full) for term in add))
 
+    def gained(s: Sample) -> float:
+        return s.fit(outcome, keep).ssr - s.fit(outcome, [*keep, *add]).ssr
+
     def from_t_values(s: Sample) -> AnyOf:
         separate = last_only(s).values
         return AnyOf(sum(separate) / len(add), sum(separate))
@@ -266,6 +278,10 @@ def block_f(outcome: str, keep: Names, add: Names) -> Question:
                 "when they join it?",
             ),
             ONE_OF_BLOCK(last_only),
+            SS_FOR_F(lambda s: AnyOf(gained(s), gained(s) / len(add))),
+            CHI_SQUARE_FOR_F(
+                lambda s: s.n * np.log1p(gained(s) / s.fit(outcome, [*keep, *add]).ssr)
+            ),
             SEPARATE_TESTS(from_t_values),
             P_FOR_STATISTIC(
                 lambda s: p_between(s.fit(outcome, keep), s.fit(outcome, [*keep, *add]))

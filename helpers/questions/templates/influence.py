@@ -227,14 +227,15 @@ def dfbetas(outcome: str, predictors: Names, term: str) -> Question:
 
     def of(s: Sample, at: int, name: str = term) -> float:
         fit, refit = the.model(s, outcome, predictors), s.without([at]).fit(outcome, predictors)
-        change = the.difference(fit.b[name], refit.b[name], "the slope without the case")
+        b, se = step(fit.b[name], "coefficient"), step(fit.se[name], "se")
+        change = the.difference(b, step(refit.b[name]), "the slope without the case")
         others = {
             RAW_CHANGE: 1,
-            OTHER_SE.about("the usual standard error"): fit.se[name],
+            OTHER_SE.about("the usual standard error"): se,
             OTHER_SE.about("the standard error of the fit without the case"): refit.se[name],
             OTHER_SE.about("s alone"): [refit.sigma, fit.sigma],
         }
-        return change / step(pick(fit.se[name] * refit.sigma / fit.sigma, others))
+        return change / step(pick(se * refit.sigma / fit.sigma, others))
 
     def for_top(value: Callable[[Sample, int], float]) -> Any:
         return _for_top_case(outcome, predictors, value)

@@ -6,11 +6,13 @@ import shlex
 import pytest
 import typer
 
-from helpers import datasets
+from helpers import datasets, questions
+from helpers.checking import capture, judge
 from helpers.cli import app
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+QUESTIONS = ROOT / "docs" / "writing-questions.md"
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 
 
@@ -48,7 +50,27 @@ def test_every_command_shown_is_one_that_is_accepted():
 
 def test_the_example_declaration_names_its_mistake():
     variables = {}
-    exec(blocks(ROOT / "docs" / "writing-questions.md", "python")[0], variables)
+    exec(blocks(QUESTIONS, "python")[1], variables)
     key = variables["ASSIGNMENT"].exercises["slope"].key(datasets.load("profs"))
     assert round(key.right[0].value) == 1062  # as the chapter prints it
     assert key.collisions() == {}
+
+
+def test_the_example_templates_give_their_solutions():
+    variables = {}
+    for block in blocks(QUESTIONS, "python")[::2]:
+        exec(block, variables)
+    data = datasets.load("econmath").dropna()
+    for exercise in (
+        variables["F_BLOCK"],
+        variables["sd_ratio"](outcome="score", predictor="colgpa"),
+    ):
+        key, solved = exercise.key(data), {"data": data}
+        exec(exercise.solution_code, solved)
+        assert judge(capture(solved["answer"], key.form), key).outcome == "correct"
+        assert "upside_down" in {mistake.name for mistake in key.mistakes}
+
+
+def test_the_catalogue_lists_every_template():
+    catalogue = QUESTIONS.read_text("utf-8").partition("## The catalogue")[2]
+    assert set(re.findall(r"^\| `(\w+)`", catalogue, re.MULTILINE)) == set(questions.catalogue())

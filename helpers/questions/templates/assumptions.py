@@ -86,7 +86,7 @@ SWAPPED = Slip("labels_swapped", "The two values are right, but each has the oth
 # Each fault: the plot that shows it, and how it looks there.
 FAULTS = {
     "a curved relation": (
-        "the residuals against a predictor",
+        "a component-plus-residual plot of each predictor",
         "residuals that are mostly above zero at both ends, and below zero in the middle",
     ),
     "unequal variance": (

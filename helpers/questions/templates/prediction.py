@@ -65,7 +65,8 @@ def a_new_case(v: Variables) -> Roles:
 
 
 def cases_with(at: Values) -> str:
-    return " and ".join(f"`{name}` = {value:g}" for name, value in at.items())
+    *first, last = (f"`{name}` = {value:g}" for name, value in at.items())
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def predicted(outcome: str, at: Values, answer: str) -> str:

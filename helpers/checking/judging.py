@@ -123,14 +123,10 @@ def _mistakes_made(answer: Any, key: Key) -> list[MistakenValue]:
         return likely or agreeing(2)
     if answer.looks_rounded(precision.finer(key.form, 2)):
         return agreeing(1) or likely
-    # A slip and a rounding together come near a mistake. A rounding alone must explain more digits.
-    slips = [mistake for mistake in likely if mistake.name != "rounded_early"]
-    return (
-        agreeing(precision.GUARD_DIGITS)
-        or agreeing(2)
-        or slips
-        or [m for m in agreeing(1) if not m.exact]
-    )
+    if key.form.kind == "number":
+        # One number near a rounding's may be there by chance, so a further digit must agree.
+        likely = [m for m in likely if m.name != "rounded_early" or m in agreeing(1)]
+    return agreeing(precision.GUARD_DIGITS) or agreeing(2) or likely
 
 
 def _only_resembles_a_rounding(answer: Any, key: Key) -> bool:

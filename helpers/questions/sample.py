@@ -56,6 +56,8 @@ class Sample:
                 values = self._column(term).to_numpy(dtype=float)
                 if np.isnan(values).any():
                     raise UserError(f"`{term}` has missing values. Use complete rows only.")
+            elif ":" in term:
+                (values,) = self.columns(term).values()
             else:
                 columns = {name: self[name] for name in names_in(term)}
                 values = eval(term, dict(self._functions), columns)  # the author's own formula

@@ -1,6 +1,7 @@
 """Unit 8: what changes without a case."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -287,6 +288,9 @@ def fit_without(outcome: str, predictors: Names) -> Question:
     def without(s: Sample, rows: Any) -> Fit:
         return s.without(np.ravel(rows)).fit(outcome, predictors)
 
+    def without_next(offset: int, s: Sample, at: int) -> Fit:
+        return without(s, (at + offset) % s.n)
+
     def flagged(s: Sample) -> AnyOf:
         fit = s.fit(outcome, predictors)
         cuts = (4 / s.n, 4 / fit.df_resid)
@@ -304,9 +308,7 @@ def fit_without(outcome: str, predictors: Names) -> Question:
             ALL_FLAGGED(flagged),
             *(
                 NEXT_ROW(
-                    _for_top_case(
-                        outcome, predictors, lambda s, at, d=d: without(s, (at + d) % s.n)
-                    ),  # type: ignore[misc]
+                    _for_top_case(outcome, predictors, partial(without_next, d)),
                     "This leaves out the row next to the right one. Use `.drop(label)`.",
                 )
                 for d in (1, -1)

@@ -125,9 +125,18 @@ def logistic_block_test(
     if len(block) == model.linear.k and model.linear.intercept:
         reduced = model.null_deviance
     else:
-        kept = np.linalg.qr(np.delete(model.linear.x, block, axis=1))[0]
-        reduced = maximise(kept, model.linear.y)[1]
+        reduced = _deviance_without(model, block)
     return _chi_square(reduced - model.deviance, len(block), "likelihood ratio")
+
+
+def _deviance_without(model: LogisticModel, block: list[int]) -> float:
+    linear = model.linear
+    kept = linear.q @ np.linalg.qr(np.delete(linear.r, block, axis=1))[0]
+    # The other coefficients start where the covariance predicts them, if that beats starting at 0.
+    pull = np.linalg.solve(model.cov[np.ix_(block, block)], model.b[block])
+    start = linear.x @ (model.b - model.cov[:, block] @ pull)
+    is_better = np.logaddexp(0, (1 - 2 * linear.y) * start).mean() < np.log(2)
+    return maximise(kept, linear.y, start * is_better)[1]
 
 
 def likelihood_ratio_test(reduced: LogisticFit, full: LogisticFit) -> BlockChiSquare:

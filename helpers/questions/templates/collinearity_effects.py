@@ -125,7 +125,7 @@ def exact_collinearity(predictors: Names, proposed: Mapping[str, str]) -> Questi
 @template(
     idea="condition number",
     unit="09",
-    section="Which predictors are tangled together?",
+    section="Which predictors overlap?",
     suits=all_predictors,
 )
 def condition_number(outcome: str, predictors: Names) -> Question:

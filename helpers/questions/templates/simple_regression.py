@@ -309,7 +309,10 @@ def r_squared(outcome: str, predictors: Names) -> Question:
             COMPLEMENT(lambda s: 1 - r2(s), "This is the share that the model leaves unexplained."),
             EXPLAINED_OVER_LEFT(lambda s: r2(s) / (1 - r2(s))),
         ],
-        hints=["Divide the regression sum of squares by the total one. This is R²."],
+        hints=[
+            "This share is R². With only one predictor, it is the squared correlation.",
+            "Divide the regression sum of squares by the total one, or use `.rsquared`.",
+        ],
     )
 
 

@@ -108,7 +108,10 @@ def partial_slope(outcome: str, predictors: Names, term: str) -> Question:
             BETA_FOR_B(lambda s: _beta(s, outcome, predictors)[term]),
             PER_SD(lambda s: s.fit(outcome, predictors).b[term] * s[term].std(ddof=1)),
         ],
-        hints=["A predictor is held constant by being in the model. The slopes are in `.params`."],
+        hints=[
+            "Fit one model with every predictor that the question names.",
+            "The slopes are in `.params`. Pick one by the name of its predictor.",
+        ],
     )
 
 

@@ -17,6 +17,8 @@ Sheet = Annotated[str | None, option("NAME", "The sheet of a workbook.")]
 HeaderRow = Annotated[int | None, option("N", "The row of the column names, from 1.")]
 Decimal = Annotated[str | None, option("MARK", "The decimal mark: . or ,")]
 Encoding = Annotated[str | None, option("NAME", "The text encoding, such as cp1251.")]
-Missing = Annotated[list[str] | None, option("VALUE", "A code for no value. Repeatable.")]
+Missing = Annotated[
+    list[str] | None, option("VALUE", "A code for no value: -99, or age=99. Repeatable.")
+]
 Numeric = Annotated[list[str] | None, option("COLUMN", "Read as numbers. Repeatable.")]
 Text = Annotated[list[str] | None, option("COLUMN", "Read as groups. Repeatable.")]

@@ -6,12 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
+from helpers.cli import data_options as data
+from helpers.cli.data_options import option
 from helpers.cli.terminal import CourseOption
 from helpers.errors import UserError
-
-
-def _option(metavar: str, explanation: str) -> Any:
-    return typer.Option(metavar=metavar, help=explanation)
 
 
 def _flag(name: str, explanation: str) -> Any:
@@ -19,30 +17,26 @@ def _flag(name: str, explanation: str) -> Any:
 
 
 def command(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="An SPSS, Stata, Excel or CSV file.")
-    ],
-    formula: Annotated[str, typer.Argument(metavar="FORMULA", help='In quotes: "y ~ x + group".')],
-    reduced: Annotated[str | None, _option("FORMULA", "A smaller model to compare with.")] = None,
+    file: data.File,
+    formula: data.Formula,
+    reduced: Annotated[str | None, option("FORMULA", "A smaller model to compare with.")] = None,
     out: Annotated[
-        Path | None, _option("FILE", "Write to a .html, .docx, .json or .txt file.")
+        Path | None, option("FILE", "Write to a .html, .docx, .json or .txt file.")
     ] = None,
     as_json: Annotated[bool, _flag("--json", "Print the numbers as JSON.")] = False,
     overwrite: Annotated[bool, _flag("--overwrite", "Replace a file that was edited.")] = False,
     logistic: Annotated[bool, _flag("--logistic", "For an outcome with two values.")] = False,
-    event: Annotated[str | None, _option("VALUE", "The value whose odds are modelled.")] = None,
+    event: data.Event = None,
     robust: Annotated[bool, _flag("--robust", "Use HC3 standard errors.")] = False,
-    cluster: Annotated[str | None, _option("COLUMN", "Allow for clusters of cases.")] = None,
-    weights: Annotated[str | None, _option("COLUMN", "Weight the cases.")] = None,
-    sheet: Annotated[str | None, _option("NAME", "The sheet of a workbook.")] = None,
-    header_row: Annotated[int | None, _option("N", "The row of the column names, from 1.")] = None,
-    decimal: Annotated[str | None, _option("MARK", "The decimal mark: . or ,")] = None,
-    encoding: Annotated[str | None, _option("NAME", "The text encoding, such as cp1251.")] = None,
-    missing: Annotated[
-        list[str] | None, _option("VALUE", "A code for no value: -99, or age=99. Repeatable.")
-    ] = None,
-    numeric: Annotated[list[str] | None, _option("COLUMN", "Read as numbers. Repeatable.")] = None,
-    text: Annotated[list[str] | None, _option("COLUMN", "Read as groups. Repeatable.")] = None,
+    cluster: Annotated[str | None, option("COLUMN", "Allow for clusters of cases.")] = None,
+    weights: Annotated[str | None, option("COLUMN", "Weight the cases.")] = None,
+    sheet: data.Sheet = None,
+    header_row: data.HeaderRow = None,
+    decimal: data.Decimal = None,
+    encoding: data.Encoding = None,
+    missing: data.Missing = None,
+    numeric: data.Numeric = None,
+    text: data.Text = None,
     course: CourseOption = Path(),
 ) -> None:
     """Fit a regression to your own data, check it and draft the write-up.

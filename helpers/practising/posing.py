@@ -24,7 +24,8 @@ def pose(templates: Sequence[Template], topic: str | None, seed: int) -> Problem
     for template in in_turn(templates, seed):
         roles, random = topics.roles_of(template), Random(f"{template.name} {seed}")
         told = [story for story in stories().values() if story.yes_or_no == template.binary_outcome]
-        told = [story for story in told if story.casts_for(roles)]
+        own = [story for story in told if template.name in story.templates]
+        told = own or [story for story in told if not story.templates and story.casts_for(roles)]
         for _ in range(TRIES if told else 0):
             story = random.choice(told)
             cast = random.choice(story.casts_for(roles))

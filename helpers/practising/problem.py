@@ -57,7 +57,8 @@ class Problem:
         self._needs_data = needs_data(exercise)
         told = [story.text] if len(data.columns) else []
         if self._needs_data:
-            told.append(f"You have a random sample of {len(data)} {story.cases}.")
+            have = "{} {} in a row" if story.in_time else "a random sample of {} {}"
+            told.append(f"You have {have.format(len(data), story.cases)}.")
         self.prompt = "\n\n".join(filter(None, [" ".join(told), exercise.prompt(data)]))
         self._hints_shown, self._recorded = 0, False
         self._shown_in: int | None = None
@@ -106,10 +107,11 @@ class Problem:
         again = f"{self.topic!r}, " * (self.topic is not None) + f"seed={self.seed}"
         table = credit = ""
         if self._needs_data:
-            rows = self._data.head(3).to_string(index=False)
+            rows = self._data.head(3).to_string(index=False, float_format="{:g}".format)
             table = f"The data are in `problem.data`. These are the first rows:\n\n```\n{rows}\n```"
         if len(self._data.columns):
-            credit = f" Data: {as_text(datasets.codebook(self._story.data).credit)}"
+            book = datasets.codebook(self._story.data)
+            credit = as_text(f" Data: {book.source} {book.credit}")
         _show_markdown(
             f"**Practice: {self.idea}** (unit {int(self.unit)})",
             self.prompt,

@@ -48,6 +48,8 @@ class Story(PlainData):
     factors: tuple[str, ...] = ()
     casts: tuple[Cast, ...] = ()
     yes_or_no: bool = False
+    templates: tuple[str, ...] = ()
+    in_time: bool = False
     where: str = ""
     groups: dict[str, Groups] = Field(default_factory=dict)
 
@@ -94,8 +96,12 @@ class Story(PlainData):
         size = min(random.choice(SAMPLE_SIZES), len(frame) * 9 // 10)
         # No assignment is called "practice", so no student is dealt these rows for a grade.
         drawn_for = str(random.random())
-        sample = datasets.deal(frame, unit="practice", student_id=drawn_for, rows=size, by=by)
-        sample.attrs["labels"] = {column: labels[column] for column in columns}
+        if self.in_time:
+            start = random.randrange(len(frame) - size + 1)
+            sample = frame.iloc[start : start + size].reset_index(drop=True)
+        else:
+            sample = datasets.deal(frame, unit="practice", student_id=drawn_for, rows=size, by=by)
+        sample.attrs["labels"] = {x: labels[x] for x in columns if labels[x].lower() != x}
         return sample
 
 

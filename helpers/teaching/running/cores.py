@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from helpers.teaching.running import forkserver
 
-Item, Made = TypeVar("Item"), TypeVar("Made")
+Item = TypeVar("Item")
+Made = TypeVar("Made")
 FIRST = 4  # are done before the fork, so that every worker inherits the imports and caches
 LEAST_FOR_A_WORKER = 16
 AT_A_TIME = 4

@@ -33,7 +33,7 @@ ESSAY = Question(
     title="",
     points=2,
     kind="manual",
-    prompt="",
+    prompt="A colleague finds F = 30.1.",
     rubric=RUBRIC,
 )
 NUMBERS = {"full": FULL, "r2_gain": FULL.rsquared - REDUCED.rsquared, "f_block": F}
@@ -58,6 +58,7 @@ def checked(essay, answers=NUMBERS, printed=""):
         (r"$\Delta R^{2}=0.13$; $F_{(2,58)} \approx 7.7$, $p \lt .01$", "✓✓✓"),
         ("R2 change was 0,13 (F = 7.65 on 2 and 58 df, p-value = 1.1e-3)", "✓✓✓"),
         ("F(2, 59) = 7.65", "✗"),
+        ("My colleague's F = 30.1 is sequential.", "?"),
         ("F(58, 2) = 7.65", "✗"),
         ("F(3, 58) = 7.65", "✗"),
         ("F(2, 58) = 7.56, p = .001", "✗?"),

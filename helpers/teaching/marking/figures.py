@@ -44,7 +44,14 @@ def check(essay: str, own: OwnResults, question: Question) -> list[Checked]:
             found.append(_check_df(_check_value(figure, own), own, stated_df))
         else:
             found.append(_check_value(figure, own))
-    return [each for each in found if each.figure.kind or each.state == "agrees"]
+    quoted = {(each.kind, each.numbers) for each in reported.statistics(question.prompt)}
+    return [
+        Checked(each.figure, "unchecked", "The question gives this figure.")
+        if each.state == "differs" and (each.figure.kind, each.figure.numbers) in quoted
+        else each
+        for each in found
+        if each.figure.kind or each.state == "agrees"
+    ]
 
 
 def _check_value(figure: Reported, own: OwnResults) -> Checked:
@@ -154,6 +161,7 @@ def advice(checked: Sequence[Checked], question: Question) -> dict[str, tuple[bo
         text = reported.plain(line.text)
         named = (reported.kind_of(each) for each in re.finditer(rf"{reported.SYMBOL}(?!\w)", text))
         kinds = [kind for kind in dict.fromkeys(named) if kind not in ("b", "β")]
+        kinds += ["CI"] * bool(re.search(r"\bCI\b|(confidence|its|with|95%) interval", text))
         if line.points > 0 and kinds and ASKS_FOR_FIGURES.search(text):
             wants_df = bool(re.search(r"\bdf\b|degrees of freedom|\(\d", text))
             if said := _advice(checked, kinds, either=" or " in text, wants_df=wants_df):
@@ -177,4 +185,5 @@ def _advice(
     if {figure.kind for figure in agreeing} == set(kinds):
         return True, f"The figures agree: {', '.join(kinds)}"
     missing = [kind for kind in kinds if all(each.figure.kind != kind for each in asked)]
+    missing = [kind for kind in missing if kind != "CI"]  # it can be worded in too many ways
     return (False, f"Not found: {', '.join(missing)}") if missing and not either else None

@@ -189,4 +189,5 @@ addEventListener("keydown", ({ target, key, ctrlKey, metaKey, altKey }) => {
   if (key === "Escape" || (!inBox && /^[\w=<>]$/.test(key) && !(ctrlKey || metaKey || altKey))) {
     $("keys").focus({ preventScroll: true });
   }
+  if (key === "Enter" && target.matches("#work, #marks [type=checkbox]")) $("keys-form").requestSubmit();
 });

@@ -23,6 +23,7 @@ RUBRIC = (
     RubricLine(
         name="test", text="Reports ΔR², F with both degrees of freedom (2, 58), and p.", points=1
     ),
+    RubricLine(name="why", text="Gives a reason other than its p value.", points=1),
     RubricLine(name="words", text="Says that R² or F would be the same.", points=1),
 )
 ESSAY = Question(
@@ -59,6 +60,12 @@ def checked(essay, answers=NUMBERS, printed=""):
         ("R2 change was 0,13 (F = 7.65 on 2 and 58 df, p-value = 1.1e-3)", "✓✓✓"),
         ("F(2, 59) = 7.65", "✗"),
         ("My colleague's F = 30.1 is sequential.", "?"),
+        ("F(2, 58) = 7.65, although for pubs alone p = .9", "✓?"),
+        (
+            f"Among 62 people, b = {FULL.params['time']:.0f} dollars, p = {FULL.pvalues['time']:.3f}",
+            "✓✓✓",
+        ),
+        (f"b = {FULL.params['pubs']:.1f}, p < .001", "✓✗"),
         ("F(58, 2) = 7.65", "✗"),
         ("F(3, 58) = 7.65", "✗"),
         ("F(2, 58) = 7.56, p = .001", "✗?"),
@@ -93,6 +100,9 @@ def test_own_results_are_also_two_nested_models_a_logistic_model_and_what_is_pri
     assert states("ΔR² = .13, F(2, 58) = 7.65, p = .001", nested) == ["agrees"] * 3
     logistic = f"χ²(1) = {LOGIT.llr:.2f}, p = {LOGIT.llr_pvalue:.3f}; z = {LOGIT.tvalues['pubs']:.2f}, p = {LOGIT.pvalues['pubs']:.3f}"
     assert states(logistic, {"fit": LOGIT}) == ["agrees"] * 4
+    fit = FULL.model.fit(cov_type="cluster", cov_kwds={"groups": PROFS.index % 9}, use_t=True)
+    clustered = f"t(8) = {fit.tvalues['pubs']:.2f}, p = {fit.pvalues['pubs']:.3f}"
+    assert states(clustered, {"fit": fit}) == ["agrees"] * 2
     assert states("F(2, 58) = 7.65", {"full": FULL}) == ["differs"]
     assert states("F(2, 58) = 7.65", {"full": FULL}, f"F {F}") == ["agrees"]
 

@@ -14,13 +14,14 @@ from helpers.teaching.outline import Question
 
 State = Literal["agrees", "differs", "unchecked"]
 TESTS = ("F", "t", "χ²", "z")
+OF_A_TERM = ("b", "OR", "CI", "SE")
 # The kinds of result that a reported figure may be, where that is more than its own.
 MAY_BE = {"share": ("R²", "adjusted R²", "ΔR²"), "β": ("β", "b"), "CI": ("CI", "b")}
 EASILY_SWAPPED = ({"R²", "adjusted R²", "ΔR²"}, {"F", "t"}, {"b", "SE"}, {"r", "R²"})
 TELLING_DIGITS = 3  # a shorter number is somewhere in most outputs by chance
-MOST_CHECKED = 60
+MOST_CHECKED = 100
 STATED_DF = re.compile(r"\((\d+(?:, ?\d+)?)\)|on (\d+(?: and \d+)?)")
-ASKS_FOR_FIGURES = re.compile(r"\b(reports|gives|quotes|cites)\b", re.IGNORECASE)
+ASKS_FOR_FIGURES = re.compile(r"(?i)\b(reports|gives|quotes|cites)\b(?!.*\b(not|other than)\b)")
 
 
 @dataclass(frozen=True)
@@ -30,20 +31,22 @@ class Checked:
     why: str
     exact: float | None = None  # the student's own value, if it agrees
     df: tuple[int, ...] = ()  # the degrees of freedom that this value has
+    source: str = ""
 
 
 def check(essay: str, own: OwnResults, question: Question) -> list[Checked]:
     stated = reported.plain(" ".join([question.model_answer, *(r.text for r in question.rubric)]))
     stated_df = {reported.whole_numbers("".join(each)) for each in STATED_DF.findall(stated)}
     found: list[Checked] = []
+    subject = None  # the test or the coefficient that a p would now belong to
     for figure in reported.statistics(essay)[:MOST_CHECKED]:
-        test = found[-1] if found and figure.follows_on and found[-1].figure.kind in TESTS else None
-        if figure.kind == "p":
-            found.append(_check_p(figure, test, own))
-        elif figure.kind in TESTS:
-            found.append(_check_df(_check_value(figure, own), own, stated_df))
-        else:
-            found.append(_check_value(figure, own))
+        subject = subject if figure.follows_on else None
+        checked = (
+            _check_p(figure, subject, own) if figure.kind == "p" else _check_value(figure, own)
+        )
+        found.append(_check_df(checked, own, stated_df) if figure.kind in TESTS else checked)
+        if figure.kind in (*TESTS, "p") or (checked.figure.kind in OF_A_TERM and not subject):
+            subject = None if figure.kind == "p" else found[-1]
     quoted = {(each.kind, each.numbers) for each in reported.statistics(question.prompt)}
     return [
         Checked(each.figure, "unchecked", "The question gives this figure.")
@@ -56,6 +59,10 @@ def check(essay: str, own: OwnResults, question: Question) -> list[Checked]:
 
 def _check_value(figure: Reported, own: OwnResults) -> Checked:
     kinds, digits = MAY_BE.get(figure.kind, (figure.kind,)), max(n.digits for n in figure.numbers)
+    if not figure.kind and figure.numbers[0].step == 1:  # as in "among 150 students"
+        counts = (v for v in own.values if v.kind == "n" and v.value == figure.numbers[0].value)
+        if count := next(counts, None):
+            return Checked(replace(figure, kind="n"), "agrees", f"Their n: {_listed([count])}")
     if figure.sign != "=" or (not figure.kind and digits < TELLING_DIGITS):
         return Checked(figure, "unchecked", "It gives only a limit.")
     of_kind = [value for value in own.values if value.kind in kinds or not figure.kind]
@@ -65,9 +72,10 @@ def _check_value(figure: Reported, own: OwnResults) -> Checked:
         here = [v for v in of_kind + unnamed if v.source.startswith(source)]
         fits = [[v for v in here if _fits(figure, n, v.value)] for n in figure.numbers]
         if all(fits) and not _has_other_df(figure, fits[0][0], of_kind):
-            return Checked(
-                figure, "agrees", _listed([f[0] for f in fits]), fits[0][0].value, fits[0][0].df
-            )
+            first = fits[0][0]
+            named = replace(figure, kind=first.kind) if figure.kind in ("", "share") else figure
+            why = _listed([each[0] for each in fits])
+            return Checked(named, "agrees", why, first.value, first.df, first.source)
     number = figure.numbers[0]
     for value in own.values:
         swapped = any({value.kind, figure.kind} <= kinds for kinds in EASILY_SWAPPED)
@@ -123,27 +131,31 @@ def _check_df(checked: Checked, own: OwnResults, stated: set[tuple[int, ...]]) -
     return replace(checked, state="unchecked", why=why)
 
 
-def _check_p(figure: Reported, test: Checked | None, own: OwnResults) -> Checked:
-    number = figure.numbers[0]
-    given = [
-        v for v in own.values if v.kind == "p" and figure.sign == "=" and number.could_be(v.value)
-    ]
-    if test and test.exact is not None and (test.df or test.figure.kind == "z"):
+def _check_p(figure: Reported, subject: Checked | None, own: OwnResults) -> Checked:
+    number, ps = figure.numbers[0], [value for value in own.values if value.kind == "p"]
+    same = [value for value in ps if figure.sign == "=" and number.could_be(value.value)]
+    kind, possible = subject.figure.kind if subject else "", []
+    if subject and kind in OF_A_TERM:
+        possible = [value.value for value in ps if value.source == subject.source]
+    elif subject and subject.exact is not None and (subject.df or kind == "z"):
         # The student's own answer may be rounded as their essay is.
-        slack = test.figure.numbers[0].step / 2 * (test.exact == test.figure.numbers[0].value)
-        low, high = (_tail(test, max(0, abs(test.exact) + by)) for by in (slack, -slack))
-        holds = {
-            "=": low - number.step * 0.5001 <= number.value <= high + number.step * 0.5001,
-            "<": low < number.value,
-            ">": high > number.value,
-        }[figure.sign]
-        why = f"Their {test.figure.kind} gives p = {_tail(test, abs(test.exact)):.3g}"
-        why += ", two-sided." if test.figure.kind in ("t", "z") else "."
-        adjusted = [v for v in given if not v.source.endswith(")") and v.value > high]
-        return Checked(figure, "agrees" if holds else "unchecked" if adjusted else "differs", why)
-    if given and number.digits > 1:
-        return Checked(figure, "agrees", _listed(given[:1]))
-    return Checked(figure, "unchecked", "It follows no test of theirs that could be checked.")
+        written = subject.figure.numbers[0]
+        slack = written.step / 2 if subject.exact == written.value else 0
+        possible = [_tail(subject, max(0, abs(subject.exact) + by)) for by in (0, slack, -slack)]
+    if not possible:
+        if same and number.digits > 1:
+            return Checked(figure, "agrees", _listed(same[:1]))
+        return Checked(figure, "unchecked", "It follows no test of theirs that could be checked.")
+    low, high = min(possible), max(possible)
+    holds = {
+        "=": number.could_be(min(max(number.value, low), high)),
+        "<": low < number.value,
+        ">": high > number.value,
+    }[figure.sign]
+    why = f"Their test gives p = {possible[0]:.3g}" + (
+        "." if kind in ("F", "χ²") else ", two-sided."
+    )
+    return Checked(figure, "agrees" if holds else "differs", why)
 
 
 def _tail(test: Checked, statistic: float) -> float:
@@ -172,7 +184,8 @@ def advice(checked: Sequence[Checked], question: Question) -> dict[str, tuple[bo
 def _advice(
     checked: Sequence[Checked], kinds: Sequence[str], *, either: bool, wants_df: bool
 ) -> tuple[bool, str] | None:
-    asked = [each for each in checked if each.figure.kind in kinds]
+    bearing = {*kinds, *(TESTS if "p" in kinds else ())}  # a p is only as good as its test
+    asked = [each for each in checked if each.figure.kind in bearing]
     if wrong := [each.figure.text for each in asked if each.state == "differs"]:
         return False, f"Differs from their results: {'; '.join(wrong)}"
     agreeing = [each.figure for each in asked if each.state == "agrees"]
@@ -182,7 +195,7 @@ def _advice(
         and any(f.kind in TESTS for f in agreeing)
     ):
         return False, "No degrees of freedom were found."
-    if {figure.kind for figure in agreeing} == set(kinds):
+    if {figure.kind for figure in agreeing} >= set(kinds):
         return True, f"The figures agree: {', '.join(kinds)}"
     missing = [kind for kind in kinds if all(each.figure.kind != kind for each in asked)]
     missing = [kind for kind in missing if kind != "CI"]  # it can be worded in too many ways

@@ -25,7 +25,7 @@ KINDS_BY_NAME = {
     "ΔR²": r"r2.*_(gain|change)|(gain|change|delta).*_r2",
     "adjusted R²": r"adj\w*_r2|r2_adj\w*",
     "R²": "r2|r_squared",
-    "r": "r|correlations?",
+    "r": "[ps]?r|correlations?",
     "β": "betas?",
     "OR": "odds_ratios?",
     "b": "b|slopes?",
@@ -59,6 +59,12 @@ def of(grade: StudentGrade, questions: Sequence[str], work: Sequence[cells.Node]
             models[label] = answer
         elif isinstance(answer, Number | Table) and form:
             values += _of_answer(answer, form, label)
+    slopes, errors = ([v for v in values if v.kind == kind and v.value] for kind in ("b", "SE"))
+    values += [
+        Value("t", b.value / se.value, f"{b.source} over {se.source}")
+        for b in slopes
+        for se in errors
+    ]
     with np.errstate(all="ignore"):
         values += [value for label, model in models.items() for value in _of_model(model, label)]
         for (one, full), (other, reduced) in permutations(models.items(), 2):
@@ -70,7 +76,7 @@ def of(grade: StudentGrade, questions: Sequence[str], work: Sequence[cells.Node]
     return OwnResults(
         [value for value in values if np.isfinite(value.value)],
         [float(n) for text in texts for n in PRINTED_NUMBER.findall(str(text)[:MOST_PRINTED])],
-        frozenset(model.df_resid for model in models.values()),
+        frozenset(map(_df_of_tests, models.values())),
     )
 
 
@@ -96,6 +102,11 @@ def _of_answer(answer: Number | Table, form: Form, label: str) -> Iterator[Value
             yield Value(_kind(entry) or kind, value, f"{label}, {entry}" if entry else label)
 
 
+def _df_of_tests(model: Model) -> int:
+    clusters = re.fullmatch(r"cluster of (\d+)", model.covariance or "")
+    return int(clusters[1]) - 1 if clusters else model.df_resid
+
+
 def _of_model(model: Model, label: str) -> Iterator[Value]:
     linear, k, df = model.family == "linear", model.df_model, model.df_resid
     unexplained = np.float64(model.ssr) / model.centered_tss
@@ -109,7 +120,7 @@ def _of_model(model: Model, label: str) -> Iterator[Value]:
     if model.has_intercept and k:
         yield from _test(model, model.centered_tss, k, f"{label}, the whole model")
     # With robust errors statsmodels uses the normal distribution, unless it is asked not to.
-    use_t = linear and model.covariance in (None, "nonrobust")
+    use_t, df = linear and model.covariance in (None, "nonrobust"), _df_of_tests(model)
     for term, b, se in zip(model.params.index, model.params.values, model.bse.values, strict=True):
         source, t = f"{label}, {term}", b / se
         yield from (Value("b", b, source), Value("SE", se, source))

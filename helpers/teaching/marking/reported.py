@@ -47,7 +47,7 @@ STATISTIC = re.compile(
     rf"|(?:95 ?% ?)?(?:CI|(?i:confidence interval))[ :=]*(?:(?:of|is|was|from) )*[\[(]? ?"
     rf"(?P<low>{BOUND}) ?(?:,|;|to|–) ?(?P<high>{BOUND}) ?[\])]?"
     rf"|(?P<share>{NUMBER}) ?(?:%|percent) of (?:the )?(?:total )?varia(?:nce|tion|bility)"
-    rf"|(?<![\w.])(?P<bare>-?\d*\.\d+)"
+    rf"|(?<![\w.])(?P<bare>{THOUSANDS}|-?\d*\.\d+|\d\d+)"
 )
 # As in "F = 4.21 on 3 and 145 degrees of freedom", or "F = 4.21, df = 3, 145".
 DF_AFTER = re.compile(rf",? \(?(?:(?:on|with) (?=[\d, and]+ (?:df|degrees))|df ?= ?\(?){DF}")
@@ -108,7 +108,7 @@ def statistics(essay: str) -> list[Reported]:
                 numbers=tuple(_rounded(number, 0.01 if percent else 1) for number in written),
                 sign=found["sign"] if found["sign"] in ("<", ">") else "=",
                 df=whole_numbers(df),
-                follows_on=len(between) < 30 and not re.search(r"[.\n]", between),
+                follows_on=bool(re.fullmatch(r"[^\w.\n]*(\w+[^\w.\n]*)?", between)),
             )
         )
     return reported

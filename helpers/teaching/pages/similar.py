@@ -19,7 +19,7 @@ from helpers.teaching.pages.feedback import graded_notebooks
 ALL_CODE, SOLUTION = "The code", ""
 MARKER = re.compile(r"BEGIN SOLUTION|END SOLUTION|BEGIN HIDDEN TESTS")
 MARKER_LINE = re.compile(rf"^.*({MARKER.pattern}).*", re.MULTILINE)
-NOT_THEIRS = re.compile(r"data:image/[\w.+-]+;base64,[A-Za-z0-9+/=]+|\n# hint\(.*")
+NOT_THEIRS = re.compile(r"data:image/[\w.+-]+;base64,[A-Za-z0-9+/=]+|\n# hint\(.*|STUDENT_ID = .*")
 MOST_SIDE_BY_SIDE, MOST_SHOWN = 3, 6_000
 Passages = list[tuple[str, bool]]  # the pieces of a text, and whether each is shared
 

@@ -94,7 +94,7 @@ def term(course: Course) -> None:
         regcourse("term", cwd=course.root)
         cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
         print(
-            f"term, {STUDENTS} students and 18 units: {cpu:.2f} s ({time.perf_counter() - start:.2f} s by the clock)"
+            f"term, {STUDENTS} students and {len(course.units())} units: {cpu:.2f} s ({time.perf_counter() - start:.2f} s by the clock)"
         )
 
 

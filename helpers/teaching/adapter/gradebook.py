@@ -98,10 +98,13 @@ def _create(path: Path) -> None:
 class UnitTables:
     """One unit's rows in nbgrader's tables."""
 
+    # Choosing by cell lets SQLite use nbgrader's index, and not read every unit's rows.
     OF_THE_UNIT = """
         JOIN submitted_notebook sn ON sn.id = x.notebook_id JOIN base_cell c ON c.id = x.cell_id
         JOIN submitted_assignment s ON s.id = sn.assignment_id
-        JOIN notebook n ON n.id = sn.notebook_id WHERE s.assignment_id = ?"""
+        JOIN notebook n ON n.id = sn.notebook_id WHERE x.cell_id IN (
+            SELECT b.id FROM base_cell b JOIN notebook o ON o.id = b.notebook_id
+            WHERE o.assignment_id = ?)"""
 
     def __init__(self, database: sqlite3.Connection, unit: str) -> None:
         self.database, self.unit = database, unit

@@ -8,10 +8,12 @@ import pandas as pd
 import pyreadstat
 import pytest
 import statsmodels.formula.api as smf
+from typer.testing import CliRunner
 
 from helpers import datasets
 from helpers.checking import capture
 from helpers.checking.answer_sheet import AnswerSheet
+from helpers.cli import app
 from helpers.errors import UserError
 from helpers.junk import contents
 from helpers.notebook.keys_file import read_keys
@@ -23,7 +25,6 @@ from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.release.publish import release
 from helpers.teaching.simulation import simulate
 from helpers.teaching.unit import Unit
-from tests.support import regcourse
 
 FORMULA = "stress ~ hours + sleep + job"
 LABELS = {"stress": "Stress score", "hours": "Work ($ a week)", "sleep": "Sleep", "job": "Job"}
@@ -56,7 +57,8 @@ def empty(tmp_path):
 def midterm(tmp_path_factory):
     course = empty_course(tmp_path_factory.mktemp("exam"))
     options = ["--units", "4-5,16,19", "--questions", "6"]
-    said = regcourse("exam", "midterm", "s.sav", FORMULA, *options, cwd=course.root).stdout
+    command = ["exam", "midterm", "s.sav", FORMULA, *options, "--course", str(course.root)]
+    said = CliRunner().invoke(app, command, catch_exceptions=False).output
     release(course, ["midterm"])
     return course, Unit(course, "midterm"), said
 
@@ -112,10 +114,16 @@ def test_an_answer_that_follows_from_a_wrong_model_earns_its_points(empty):
 
 def test_a_seed_gives_one_paper_and_another_seed_another(empty):
     def paper(name, seed):
-        exam = set_exam(empty, name, empty.root / "s.sav", FORMULA, units="1-2", count=2, seed=seed)
+        exam = set_exam(empty, name, empty.root / "s.sav", FORMULA, units="1", count=2, seed=seed)
         return [(item.name, item.roles) for item in exam.items]
 
     assert paper("one", 1) == paper("same", 1) != paper("other", 2)
+
+
+def test_the_curve_in_the_formula_is_the_one_that_is_asked_about(empty):
+    formula = "stress ~ hours + sleep + I(sleep**2)"
+    (item,) = set_exam(empty, "curve", empty.root / "s.sav", formula, units="13", count=1).items
+    assert re.search(r"sleep\)? ?\*\* ?2", item.exercise.solution_code)
 
 
 def table(frame, formula, tmp_path, **options):
@@ -128,13 +136,15 @@ def table(frame, formula, tmp_path, **options):
 
 
 def test_awkward_names_and_calculations_become_plain_columns(tmp_path):
-    frame = survey().rename(columns={"stress": "Stress (0-100)", "hours": "class", "sleep": "2nd"})
+    frame = survey().rename(
+        columns={"stress": "Stress (0-1,000)", "hours": "class", "sleep": "2nd"}
+    )
     frame["job"] = np.where(frame["job"] == 1, "no", "yes")
-    formula = "log(`Stress (0-100)`) ~ `class` * job + `2nd` + I(`2nd`**2)"
+    formula = "log(`Stress (0-1,000)`) ~ `class` * job + `2nd` + I(`2nd`**2)"
     data, saved = table(frame, formula, tmp_path)
-    assert [data.outcome, *data.predictors] == ["log_stress_0_100", "class1", "job_yes", "x2nd"]
+    assert [data.outcome, *data.predictors] == ["log_stress_0_1000", "class1", "job_yes", "x2nd"]
     assert {("class1", "job_yes"), ("x2nd", "x2nd")} <= set(data.products)
-    assert saved["log_stress_0_100"].to_numpy() == pytest.approx(np.log(frame["Stress (0-100)"]))
+    assert saved["log_stress_0_1000"].to_numpy() == pytest.approx(np.log(frame["Stress (0-1,000)"]))
     assert saved["job_yes"].tolist() == (frame["job"] == "yes").tolist()
     assert saved.attrs["labels"]["job_yes"] == "job: 1 = yes, 0 = no"
 

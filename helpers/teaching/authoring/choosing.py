@@ -64,7 +64,10 @@ class Setter:
             on_progress(len(chosen), count)
             waiting = turns.pop(0)
             while waiting:
-                worths = [(item is opener, *_worth(item, chosen, count)) for item in waiting]
+                worths = [
+                    (item is opener, *_worth(item, chosen, count), self._is_asked_for(item))
+                    for item in waiting
+                ]
                 best = [i for i, worth in zip(waiting, worths, strict=True) if worth == max(worths)]
                 wants_link = links < SHARE_OF_LINKS * count
                 linked = next((i for i in best if wants_link and self._links(i, chosen)), None)
@@ -137,7 +140,9 @@ class Setter:
         return self._roles_for(template, [data.in_words.get(x, x) for x in data.predictors], turn)
 
     def _roles_for(self, template: Template, predictors: list[str], turn: int) -> dict[str, Any]:
-        seed = (self._seed, turn)
+        seed, products = (self._seed, turn), self._data.products
+        if turn:  # a template looks first at the predictors that are given first
+            predictors = sorted(predictors, key=lambda x: x not in products[turn % len(products)])
         return template.roles(Variables(self._samples[0], self._data.outcome, predictors, seed))
 
     def _tried(self, item: Item) -> Item | None:
@@ -178,6 +183,9 @@ class Setter:
     def _with_follow_through(self, item: Item, earlier: Sequence[Item]) -> Item:
         used = [each for each in earlier if self._builds_on(item, each)][-MOST_FOLLOWED:]
         return replace(item, follows=tuple(used))
+
+    def _is_asked_for(self, item: Item) -> bool:
+        return item.varies and _has_product(item.exercise, self._data.products)
 
     def _links(self, item: Item, chosen: Sequence[Item]) -> bool:
         pairs = (sorted([item, other], key=_place) for other in chosen)
@@ -266,5 +274,5 @@ def _wrong_values(item: Item, sample: pd.DataFrame) -> Iterator[Any]:
         return
     for mistake in exercise.mistakes:
         with suppress(UserError):
-            if (value := exercise.evaluate(mistake.value, sample)[0]) is not None:
-                yield capture(value, form).python(form)
+            values = exercise.evaluate(mistake.value, sample)[:1]
+            yield from (capture(value, form).python(form) for value in values if value is not None)

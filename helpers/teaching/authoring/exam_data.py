@@ -30,7 +30,7 @@ USUAL_SAMPLE, LARGEST_SAMPLE, SMALLEST_SAMPLE = 150, 400, 20
 CASES_PER_COEFFICIENT = 4
 # Fewer than this many cases of a group may stand in at most one sample in 10,000.
 FEWEST_OF_A_GROUP, RISK = 4, 1e-4
-LONGEST_NAME = 24
+LONGEST_NAME = 32
 # Formulas, the solutions or SPSS give these names a meaning of their own.
 RESERVED = {name.casefold() for name in (*SCOPE, "Intercept", "Residual", "answer", "data")} | {
     *("all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with")
@@ -185,7 +185,7 @@ def _usable_name(wanted: str, taken: Collection[str]) -> str:
     """`Weight (kg)` becomes `weight_kg`. A name that Python and SPSS both take stays as it is."""
     name = unicodedata.normalize("NFKC", wanted)
     if not name.isidentifier():
-        name = "_".join(words_in(name))
+        name = "_".join(words_in(re.sub(r"(?<=\d),(?=\d{3})", "", name)))
         while len(name) > LONGEST_NAME and "_" in name:
             name = name.rpartition("_")[0]
     name = name.encode()[:50].decode(errors="ignore").strip("_")

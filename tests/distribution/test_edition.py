@@ -99,7 +99,7 @@ def test_a_listed_exam_still_goes_only_by_name(root):
     own_unit(root, "final")
     declaration = root / "source" / "final" / "exercises.py"
     declaration.write_text(
-        "from helpers.checking import *\nASSIGNMENT = Assignment()\nASSIGNMENT.exam = True\n"
+        "from helpers.checking import *\nASSIGNMENT = Assignment(release_keys=False)\n"
     )
     (root / "course.toml").write_text('[course]\nunits = [1, "final"]\n')
     made = edition(root)

@@ -59,7 +59,7 @@ def edition(
             for name in units
             if name in written
             and (root / "release" / name).is_dir()
-            and (stays_here or name in start.rows or not _is_exam(root / "source" / name))
+            and (stays_here or not _is_exam(root / "source" / name))
         ]
         unnamed = written if chosen is None else chosen
         if left_out := [name for name in unnamed if name not in assignments]:
@@ -104,9 +104,10 @@ def _pages(root: Path) -> dict[str, bytes]:
 
 
 def _is_exam(source: Path) -> bool:
-    from helpers.notebook.unit_files import EXERCISES, read_assignment  # slow, and seldom needed
+    """An exam is a unit that releases no keys."""
+    from helpers.notebook.unit_files import EXERCISES, read_assignment  # slow to import
 
-    return (source / EXERCISES).is_file() and getattr(read_assignment(source), "exam", False)
+    return (source / EXERCISES).is_file() and not read_assignment(source).release_keys
 
 
 def _deadlines(course: Course) -> dict[str, datetime]:

@@ -26,6 +26,7 @@ oldest: .venv/installed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/oldest
 	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct --editable .
 	$(BIN)/uv pip install --quiet --python .venv/oldest hypothesis openpyxl psutil pytest-xdist
+	$(BIN)/uv pip install --quiet --python .venv/oldest ipython==7.34.0 # below nbgrader's bound
 	PYTHONDONTWRITEBYTECODE= .venv/oldest/bin/pytest --nbval-lax --numprocesses auto \
 		--dist loadfile --quiet @.ci/students-tests.txt
 

@@ -20,3 +20,23 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: bash .ci/run
+
+  # What a class does on its own computers: the installed package, a week, and the students' side.
+  laptops:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: python -m pip install --constraint constraints.txt . hypothesis openpyxl psutil
+      - run: bash .ci/week "$RUNNER_TEMP/week"
+      - run: python -m pytest --nbval-lax --quiet @.ci/students-tests.txt

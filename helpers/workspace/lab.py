@@ -11,9 +11,9 @@ from pathlib import Path
 from helpers import bundled
 from helpers.errors import UserError
 from helpers.junk import contents
-from helpers.workspace.work_folder import refresh
+from helpers.workspace.work_folder import START_PAGE, refresh
 
-START_PAGE = "course/00-start.ipynb"
+__all__ = ["JUPYTER_SETTINGS", "START_PAGE", "fill_work_folder", "handed_out", "open_lab"]
 # Turns off the menus of nbgrader and nbdime, which can only fail in a learner's folder.
 JUPYTER_SETTINGS = Path(__file__).with_name("jupyter")
 

@@ -1,6 +1,7 @@
 """The student's `work/`: add what is new, bring in corrections, and say what changed."""
 
 import json
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +12,7 @@ from helpers.errors import UserError
 from helpers.workspace import notebooks
 from helpers.workspace.corrections import Correction, digest, fingerprints
 
+START_PAGE = "course/00-start.ipynb"
 RECORD = ".handed-out.json"
 FORMAT = 1
 NEWS = "what-changed.ipynb"
@@ -18,8 +20,9 @@ COPIES = "before-corrections"
 # The record that version 0.1.0, which kept none, would have written.
 FIRST_RECORD = Path(__file__).with_name("handed-out-0.1.0.json")
 ADVICE = (
-    "Your answers and your own cells are kept. In each notebook below, choose **Kernel › Restart "
-    "Kernel and Run All Cells**, and read the parts that are named."
+    "The course has been corrected. Your answers and your own cells are kept. If you have worked "
+    "on a notebook below, read the parts that are named, and choose **Kernel › Restart Kernel and "
+    f"Run All Cells**. Then go on from [the start page]({START_PAGE})."
 )
 
 
@@ -46,10 +49,12 @@ def refresh(work: Path, files: Mapping[str, bytes]) -> dict[str, list[str]]:
             if digest(mine) != given["digest"] and said:
                 _write(copies / name, mine)
             _write(path, content)
-            news |= {name: said} if said else {}
+            for sentence in said:
+                news.setdefault(_subject(name), []).append(sentence)
         record[name] = entry(name, new)
     if news:
-        _add_news(work, news, copies)
+        begun = [name for name in news if _written_in(work / name, record.get(name))]
+        _add_news(work, news, begun, copies)
     _write(work / RECORD, json.dumps({"format": FORMAT, "files": record}).encode())
     return news
 
@@ -83,13 +88,26 @@ def _read_record(path: Path) -> dict[str, Any]:
     return files
 
 
-def _add_news(work: Path, news: dict[str, list[str]], copies: Path) -> None:
+def _subject(name: str) -> str:
+    """To a student, the keys are part of the assignment's notebook."""
+    return re.sub(r"^release/([^/]+)/keys\.json$", r"release/\1/\1.ipynb", name)
+
+
+def _written_in(path: Path, given: dict[str, Any] | None) -> bool:
+    notebook = notebooks.parse(path.read_bytes()) if given and given["cells"] else None
+    return not (given and notebook) or fingerprints(notebook) != given["cells"]
+
+
+def _add_news(work: Path, news: dict[str, list[str]], begun: list[str], copies: Path) -> None:
     lines = [f"# What changed on {datetime.now():%d %B %Y}", "", ADVICE]
     if copies.exists():
         lines += ["", f"Your files as they were are in `{copies.relative_to(work).as_posix()}`."]
-    for name, sentences in sorted(news.items(), key=lambda item: item[0].startswith("course/")):
-        title = f"[{name}]({quote(name)})" if name.endswith(".ipynb") else f"`{name}`"
-        lines += ["", f"**{title}**", "", *(f"- {sentence}" for sentence in sentences)]
+    others = [name for name in news if name not in begun]
+    groups = {"Files that you have worked on": begun, "Other files": others}
+    for heading, names in groups.items():
+        lines += ["", f"## {heading}", ""] if names else []
+        for name in sorted(names, key=lambda name: name.startswith("course/")):
+            lines += [f"- [{name}]({quote(name)})", *(f"  - {sentence}" for sentence in news[name])]
     path = work / NEWS
     page = (path.exists() and notebooks.parse(path.read_bytes())) or notebooks.new_notebook([])
     page["cells"].insert(0, notebooks.text_cell(f"news-{len(page['cells'])}", "\n".join(lines)))

@@ -61,7 +61,7 @@ def test_eleven_units_in_the_instructors_order_with_deadlines(root):
     rows = {int(n): row for n, row in re.findall(r"^\| (\d+) \| (\[.*)", start, re.M)}
     assert list(rows) == ELEVEN and "twelve weeks" not in start
     assert "Fri 5 Mar 2027, 17:00" in rows[5] and "2027" not in rows[4]
-    assert "14, 15, 16 (not in this course)" in rows[17]
+    assert "14, 15. Not in this course: 16" in rows[17]
     assert made.remarks == [
         "`17-group-interactions` builds on `16-ancova`, which is not in `[course] units`."
     ]

@@ -96,10 +96,9 @@ class StartPage:
         needs = self.needs(unit)
         if set(needs) <= set(units):
             return self.rows.get(unit, Row()).needs
-        return ", ".join(
-            self.rows[name].bare_number + " (not in this course)" * (name not in units)
-            for name in needs
-        )
+        taught = ", ".join(self.rows[name].bare_number for name in needs if name in units)
+        missing = ", ".join(self.rows[name].bare_number for name in needs if name not in units)
+        return f"{taught}. Not in this course: {missing}".removeprefix(". ")
 
 
 def _deadline(due: datetime | None) -> str:

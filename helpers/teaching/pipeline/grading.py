@@ -124,7 +124,12 @@ def grade(
     if stopped:
         raise stopped
     saved = any(result.saved for result in results.values())
-    return Graded(course, outline, grades, run, saved, changes(before, by_person(grades)), digest)
+    changed = changes(before, by_person(grades))
+    for student, scores in changed.items() if way == "as before" else ():
+        # `export`, `mark` and `term` print no scores, and no grade may change unannounced.
+        old, new = ("no score" if score is None else f"{score:g}" for score in scores)
+        warn(f"In `{unit}`, the score of {student} changed from {old} to {new}.")
+    return Graded(course, outline, grades, run, saved, changed, digest)
 
 
 def open_unit(course: Course, name: str, warn: Warn) -> Outline:

@@ -91,6 +91,15 @@ def test_an_override_is_listed_keeps_its_reason_and_survives_a_regrade(marked):
     assert "Seen in person" not in page
 
 
+def test_export_announces_a_score_that_has_changed_since_grading(marked, tmp_path):
+    (marked.root / "course.toml").write_text(
+        '[units.week-1]\noverrides.iquill = {score = 3, reason = "Oral"}'
+    )
+    said = []
+    export(marked, UNIT, sim.write_gradebook(tmp_path, "canvas"), warn=said.append)
+    assert said == ["In `week-1`, the score of 48204 changed from 8 to 3."]
+
+
 def test_an_edit_since_grading_reaches_page_grade_file_and_gradebook(marked, tmp_path):
     edit_exercises(
         marked, '"Mentions skew.", 2)', '"Names the tail.", 1), RubricItem("b", "Other.", 1)'

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 import tomllib
 import zipfile
@@ -16,6 +17,8 @@ from packaging.utils import canonicalize_name
 
 from helpers import bundled
 from helpers.errors import UserError
+from helpers.junk import contents
+from helpers.teaching.distribution import colab
 from helpers.teaching.distribution.handout import make_handout
 from helpers.teaching.distribution.package import WHEEL
 from tests.small_course import UNIT, cell, edit_exercises
@@ -156,6 +159,7 @@ def test_the_wheel_leaves_jupyter_alone_and_admits_colabs_versions(for_colab):
         files = {name: wheel.read(name) for name in wheel.namelist()}
     assert not [(n, s) for n, content in files.items() for s in SECRETS if s.encode() in content]
     assert not [name for name in files if "teaching" in name or "source/" in name]
+    assert not [name for name in files if "etc/jupyter" in name]
     about = next(content for name, content in files.items() if name.endswith("/METADATA"))
     needs = {
         canonicalize_name(need.name): need.specifier
@@ -203,3 +207,16 @@ def test_with_the_wheel_a_notebook_works_alone_and_renamed(for_colab, tmp_path):
 def test_an_address_that_pip_cannot_use_is_refused(released_once, tmp_path, address):
     with pytest.raises(UserError, match="No handout was made"):
         make_handout(released_once, tmp_path / "out", [UNIT], colab_address=address)
+
+
+def test_in_colab_the_first_cell_brings_an_assignments_data_file(tmp_path):
+    pages = contents(ROOT / "release" / "project", "release/project/")
+    made = colab.files(pages, "/course.whl")
+    first = json.loads(made["assignments/project.ipynb"])["cells"][0]
+    command = "".join(first["source"]).splitlines()[-1].removeprefix("!python").split()
+    survey = tmp_path / "student_survey_simulated.csv"
+    subprocess.run([sys.executable, *command], cwd=tmp_path, check=True)
+    assert files_of(tmp_path) == {survey.name: pages[f"release/project/{survey.name}"]}
+    survey.write_text("mine")
+    subprocess.run([sys.executable, *command], cwd=tmp_path, check=True)
+    assert survey.read_text() == "mine"

@@ -36,7 +36,7 @@ CASES = {
     "variable": ({"mean_time_answer": f"import os; os.environ['ONEDRIVE']\n{MEAN}"}, "needs-attention", 5, "KeyError"),
     "own-check": ({"mean_time_answer": f"def check(*a): pass\n{MEAN}"}, "graded", 6, ""),
     "star": ({"mean_time_answer": f"del check, my_data\nfrom helpers import *\nassert 'Any' not in dir()\n{MEAN}"}, "graded", 6, ""),
-    "colab": ({"mean_time_answer": f"%pip install x\n!python -m helpers.workspace.unit_files x\nfrom google.colab import drive\ndrive.mount('/content/drive')\n{MEAN}"}, "graded", 6, ""),
+    "colab": ({"mean_time_answer": f"%pip install x\nfrom google.colab import drive\ndrive.mount('/content/drive')\n{MEAN}"}, "graded", 6, ""),
     "errors": (dict.fromkeys(["mean_time_answer", "spread_answer", "double_answer"], "1 / 0") | {"why": ""}, "graded", 0, "ZeroDivisionError"),
     "words": ({"mean_time_answer": "raise ValueError('No such file or directory: network')"}, "graded", 5, "stopped with `ValueError: No such"),
     "no-asserts": ({"double_answer": NO_ASSERTS + WRONG_DOUBLE}, "needs-attention", 3, "switches `assert` off"),

@@ -3,7 +3,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tomllib
 import zipfile
@@ -17,8 +16,6 @@ from packaging.utils import canonicalize_name
 
 from helpers import bundled
 from helpers.errors import UserError
-from helpers.junk import contents
-from helpers.teaching.distribution import colab
 from helpers.teaching.distribution.handout import make_handout
 from helpers.teaching.distribution.package import WHEEL
 from tests.small_course import UNIT, cell, edit_exercises
@@ -207,16 +204,3 @@ def test_with_the_wheel_a_notebook_works_alone_and_renamed(for_colab, tmp_path):
 def test_an_address_that_pip_cannot_use_is_refused(released_once, tmp_path, address):
     with pytest.raises(UserError, match="No handout was made"):
         make_handout(released_once, tmp_path / "out", [UNIT], colab_address=address)
-
-
-def test_in_colab_the_first_cell_brings_an_assignments_data_file(tmp_path):
-    pages = contents(ROOT / "release" / "project", "release/project/")
-    made = colab.files(pages, "/course.whl")
-    first = json.loads(made["assignments/project.ipynb"])["cells"][0]
-    command = "".join(first["source"]).splitlines()[-1].removeprefix("!python").split()
-    survey = tmp_path / "student_survey_simulated.csv"
-    subprocess.run([sys.executable, *command], cwd=tmp_path, check=True)
-    assert files_of(tmp_path) == {survey.name: pages[f"release/project/{survey.name}"]}
-    survey.write_text("mine")
-    subprocess.run([sys.executable, *command], cwd=tmp_path, check=True)
-    assert survey.read_text() == "mine"

@@ -1,13 +1,11 @@
 """A handout for Colab: a wheel, and notebooks that install it and need no file beside them."""
 
 import re
-import shlex
 from collections.abc import Mapping
-from typing import Any
 
 from helpers.errors import UserError
 from helpers.teaching.distribution import links, package
-from helpers.workspace import notebooks, unit_files
+from helpers.workspace import notebooks
 
 # The address goes into a shell command, so it holds nothing that a shell would read.
 ADDRESS = re.compile(r"(https?://[\w.-]+(:\d+)?(?=/|$)|/)[\w.~/%+@-]*", re.ASCII)
@@ -34,6 +32,14 @@ def wheel_address(address: str) -> str:
 
 
 def files(pages: Mapping[str, bytes], address: str) -> dict[str, bytes]:
+    install = {
+        "cell_type": "code",
+        "id": "install-the-course",
+        "execution_count": None,
+        "metadata": {},
+        "outputs": [],
+        "source": f"# Run this cell first. It installs the course.\n%pip install --quiet {address}",
+    }
     readme = package.templates.get_template("colab_readme.md").render()
     made = {package.WHEEL: package.wheel(pages), "README.md": readme.encode()}
     for name, content in pages.items():
@@ -41,24 +47,7 @@ def files(pages: Mapping[str, bytes], address: str) -> dict[str, bytes]:
         notebook = notebooks.parse(links.reworded(name, content, lambda text, target: text))
         if name.endswith(".ipynb") and notebook:
             if any(cell["cell_type"] == "code" for cell in notebook["cells"]):
-                notebook["cells"].insert(0, _install_cell(name, pages, address))
+                notebook["cells"].insert(0, install)
             place = re.sub(r"^release/[^/]+/", "assignments/", re.sub("^course/", "lessons/", name))
             made[place] = notebooks.to_bytes(notebook)
     return made
-
-
-def _install_cell(name: str, pages: Mapping[str, bytes], address: str) -> dict[str, Any]:
-    lines = ["# Run this cell first. It installs the course.", f"%pip install --quiet {address}"]
-    if assignment := re.match(r"release/([^/]+)/", name):
-        folder, unit = assignment[0], assignment[1]
-        beside = [other.removeprefix(folder) for other in pages if other.startswith(folder)]
-        if any(unit_files.is_data(unit, other) for other in beside):
-            lines.append(f"!python -m {unit_files.__name__} {shlex.quote(unit)}")
-    return {
-        "cell_type": "code",
-        "id": "install-the-course",
-        "execution_count": None,
-        "metadata": {},
-        "outputs": [],
-        "source": "\n".join(lines),
-    }

@@ -13,7 +13,14 @@ from helpers.errors import UserError
 from helpers.junk import contents
 from helpers.workspace.work_folder import START_PAGE, refresh
 
-__all__ = ["JUPYTER_SETTINGS", "START_PAGE", "fill_work_folder", "handed_out", "open_lab"]
+__all__ = [
+    "JUPYTER_SETTINGS",
+    "START_PAGE",
+    "fill_work_folder",
+    "handed_out",
+    "open_formgrader",
+    "open_lab",
+]
 # Turns off the menus of nbgrader and nbdime, which can only fail in a learner's folder.
 JUPYTER_SETTINGS = Path(__file__).with_name("jupyter")
 
@@ -32,20 +39,33 @@ def fill_work_folder(root: Path) -> Path:
 
 
 def open_lab(folder: Path, page: str, options: Sequence[str] = ()) -> int:
+    """A learner's JupyterLab, on this page."""
+    return _run_lab(folder, f"/lab/tree/{page}", options, [str(JUPYTER_SETTINGS), *_settings()])
+
+
+def open_formgrader(folder: Path, options: Sequence[str] = ()) -> int:
+    """Formgrader, and a JupyterLab with nbgrader's menus, even from a learner's terminal."""
+    return _run_lab(folder, "/formgrader", options, _settings())
+
+
+def _settings() -> list[str]:
+    """The user's own folders of Jupyter settings."""
+    folders = os.environ.get("JUPYTER_CONFIG_PATH", "").split(os.pathsep)
+    return [folder for folder in folders if folder not in ("", str(JUPYTER_SETTINGS))]
+
+
+def _run_lab(folder: Path, url: str, options: Sequence[str], settings: Sequence[str]) -> int:
     """Run JupyterLab in the folder until it is stopped, and give its exit code."""
     if not find_spec("jupyterlab"):
         raise UserError(f"JupyterLab is missing. Run `{sys.executable} -m pip install jupyterlab`.")
-    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{page}"]
+    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url={url}"]
     style = JUPYTER_SETTINGS / "custom"
     command += ["--custom-css", f"--ServerApp.tornado_settings=static_custom_path={style}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
     # So that `regcourse` is found in JupyterLab's terminal, although no environment is active.
-    first = {"PATH": Path(sys.executable).parent, "JUPYTER_CONFIG_PATH": JUPYTER_SETTINGS}
-    paths = {
-        name: os.pathsep.join(filter(None, [str(path), os.environ.get(name)]))
-        for name, path in first.items()
-    }
+    programs = [str(Path(sys.executable).parent), *os.get_exec_path()]
+    paths = {"PATH": os.pathsep.join(programs), "JUPYTER_CONFIG_PATH": os.pathsep.join(settings)}
     server = subprocess.Popen([*command, *options], cwd=folder, env=os.environ | paths)
     signal.signal(signal.SIGTERM, lambda *_: server.terminate())
     while True:

@@ -19,6 +19,8 @@ NEWS = "what-changed.ipynb"
 COPIES = "before-corrections"
 # The record that version 0.1.0, which kept none, would have written.
 FIRST_RECORD = Path(__file__).with_name("handed-out-0.1.0.json")
+# The same for an instructor's own and edited pages. It comes with their handout.
+OWN_FIRST_RECORD = "course/handed-out-0.1.0.json"
 ADVICE = (
     "The course has been corrected. Your answers and your own cells are kept. If you have worked "
     "on a notebook below, read the parts that are named, and choose **Kernel › Restart Kernel and "
@@ -32,9 +34,15 @@ def entry(name: str, content: bytes) -> dict[str, Any]:
     return {"digest": digest(content), "cells": fingerprints(notebook) if notebook else {}}
 
 
+def record_bytes(entries: Mapping[str, dict[str, Any]]) -> bytes:
+    return json.dumps({"format": FORMAT, "files": entries}).encode()
+
+
 def refresh(work: Path, files: Mapping[str, bytes]) -> dict[str, list[str]]:
     """Bring `work` up to these files. Give what was corrected, in sentences for each file."""
-    record, first = _read_record(work / RECORD), _read_record(FIRST_RECORD)
+    files = dict(files)
+    first = _first_record(files.pop(OWN_FIRST_RECORD, b""))
+    record = _read_record((work / RECORD).read_bytes() if (work / RECORD).exists() else b"")
     copies = work / COPIES / f"{datetime.now():%Y-%m-%d-%H%M%S}"
     news: dict[str, list[str]] = {}
     for name, new in files.items():
@@ -55,7 +63,7 @@ def refresh(work: Path, files: Mapping[str, bytes]) -> dict[str, list[str]]:
     if news:
         begun = [name for name in news if _written_in(work / name, record.get(name))]
         _add_news(work, news, begun, copies)
-    _write(work / RECORD, json.dumps({"format": FORMAT, "files": record}).encode())
+    _write(work / RECORD, record_bytes(record))
     return news
 
 
@@ -73,17 +81,27 @@ def _corrected(
     return notebooks.to_bytes(merged), said
 
 
-def _read_record(path: Path) -> dict[str, Any]:
+def _first_record(instructors: bytes) -> dict[str, Any]:
+    """A student may have a page as it was before the instructor's edits, or after them."""
+    record = _read_record(FIRST_RECORD.read_bytes())
+    for name, edited in _read_record(instructors).items():
+        before = record.get(name, edited)["cells"]
+        replaced = {f"{at} unedited": mark for at, mark in before.items()}
+        record[name] = edited | {"cells": before | replaced | edited["cells"]}
+    return record
+
+
+def _read_record(content: bytes) -> dict[str, Any]:
     """Without a record nothing is lost: more cells are taken to be the student's own."""
     try:
-        record = json.loads(path.read_bytes())
+        record = json.loads(content)
         version, files = record["format"], record["files"]
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError):
         return {}
     if version > FORMAT:
         raise UserError(
-            f"`{path.parent}` was last opened by a newer version of the course. Install that "
-            "version. Nothing was changed."
+            "This folder was last used with a newer version of the course. Install that version. "
+            "Nothing was changed."
         )
     return files
 

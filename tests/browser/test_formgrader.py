@@ -2,6 +2,7 @@
 
 import pytest
 
+from helpers.workspace.lab import JUPYTER_SETTINGS
 from tests.small_course import UNIT
 from tests.support import read_rows
 from tests.teaching.hub import Hub
@@ -63,3 +64,13 @@ def test_a_week_through_formgrader_and_the_exchange(lab, released_once, tmp_path
     page.goto(returned.as_uri())
     expect(page.locator("body")).to_contain_text("Which tail?")
     expect(page.locator(".score")).to_contain_text("5 out of 8")
+
+
+def test_the_command_opens_formgrader_even_from_a_learners_terminal(lab, course):
+    learners = {"JUPYTER_CONFIG_PATH": str(JUPYTER_SETTINGS)}
+    lab.start("regcourse", "formgrader", "--course", course.root, "--", env=learners)
+    lab.page.route(lambda url: not url.startswith(lab.url), lambda route: route.abort())
+    lab.visit()
+    expect(lab.page.locator("td.name")).to_have_text(UNIT)
+    lab.visit("lab")
+    expect(lab.page.get_by_role("menuitem", name="Nbgrader")).to_be_visible()

@@ -104,3 +104,12 @@ def test_a_listed_exam_still_goes_only_by_name(root):
     (root / "course.toml").write_text('[course]\nunits = [1, "final"]\n')
     made = edition(root)
     assert made.assignments == ["01-correlation"] and "`final`" in made.remarks[0]
+
+
+@pytest.mark.parametrize("units", [[7, 19, "project"], [1, 20]])
+def test_a_sequel_goes_with_its_unit(root, units):
+    (root / "course.toml").write_text(f"[course]\nunits = {units}\n")
+    made = edition(root)
+    assert ("course/07-assumptions-sequel.ipynb" in made.files) == (7 in units)
+    assert ("course/project.ipynb" in made.files) == ("project" in units)
+    assert dead_links(made.files) == []

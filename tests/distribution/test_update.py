@@ -12,10 +12,12 @@ from helpers.junk import contents
 from helpers.teaching import storage
 from helpers.teaching.course import Course
 from helpers.teaching.distribution import original
+from helpers.teaching.distribution.edition import edition
 from helpers.teaching.distribution.update import update
 from helpers.teaching.distribution.update_report import in_words
 from helpers.teaching.pipeline.grading import grade
 from helpers.teaching.release.publish import check_releases
+from helpers.workspace.work_folder import refresh
 from tests.small_course import UNIT, edit_exercises, edit_source, hand_in
 
 LESSON, SOURCE = "course/lesson.ipynb", f"source/{UNIT}"
@@ -140,3 +142,28 @@ def test_a_folder_made_by_the_first_version_gets_todays_files(tmp_path):
     assert "CONFLICT" not in outcomes(done).values()
     for folder in ("course", "source/05-f-tests"):
         assert contents(tmp_path / folder) == contents(bundled.ROOT / folder)
+
+
+@pytest.mark.parametrize("handed_out", ["before the edits", "after the edits"])
+def test_an_instructors_edits_of_the_first_version_do_not_pass_for_the_students(
+    tmp_path, handed_out
+):
+    root, work, name = tmp_path / "course", tmp_path / "work", "course/05-f-tests.ipynb"
+    first = original.read(root)[name].decode()
+    edited = nbformat.reads(first, 4)
+    edited.cells[0].source += " We did this on Tuesday."
+    edited.cells.insert(3, new_markdown_cell("Bring a calculator."))
+    storage.write(root / name, nbformat.writes(edited))
+    (root / "source").mkdir()
+    students = edited if handed_out == "after the edits" else nbformat.reads(first, 4)
+    students.cells.append(new_markdown_cell("My note"))
+    storage.write(work / name, nbformat.writes(students))
+
+    new_units = [f"source/{path.name}" for path in bundled.ROOT.glob("source/[!.]*/")]
+    update(Course(root), take=[name], keep=new_units)
+    files = edition(root).files
+    refresh(work, files)
+    kept = [cell.source for cell in nbformat.read(work / name, 4).cells]
+    kept.remove("My note")
+    assert kept == [cell.source for cell in nbformat.reads(files[name].decode(), 4).cells]
+    assert not list(work.glob("course/*.json"))

@@ -6,11 +6,11 @@ from helpers.cli.terminal import CourseOption, JupyterOptions
 
 
 def command(options: JupyterOptions = None, course: CourseOption = Path()) -> None:
-    """Open JupyterLab in the course folder, where Nbgrader > Formgrader shows the class.
+    """Open nbgrader's Formgrader on the course. JupyterLab, with nbgrader's menus, is at /lab.
 
     Example: regcourse formgrader
     """
     from helpers.teaching.course import Course
-    from helpers.workspace.lab import open_lab
+    from helpers.workspace.lab import open_formgrader
 
-    raise typer.Exit(open_lab(Course(course).root, "", options or []))
+    raise typer.Exit(open_formgrader(Course(course).root, options or []))

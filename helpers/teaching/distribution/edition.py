@@ -70,12 +70,18 @@ def edition(
             )
     units = list(dict.fromkeys([*units, *assignments]))
 
-    dropped = {_lesson(name) for name in known if name not in units}
+    untaught = [name for name in known if name not in units]
+    dropped = {_lesson(page) for name in untaught for page in (name, f"{name}-sequel")}
     files = {name: content for name, content in files.items() if name not in dropped}
     for name in assignments:
         files |= contents(root / "release" / name, f"release/{name}/")
     if START_PAGE in files:
         due = _deadlines(course) if course else {}
+        if (due or chosen is not None) and not start.rows:
+            remarks.append(
+                "Your start page has no table that can show your units and deadlines. "
+                f"`regcourse update --take {START_PAGE}` brings one."
+            )
         titles = {name: _title(name, files) for name in units}
         files[START_PAGE] = start.for_course(titles, assignments, due, chosen=chosen is not None)
 

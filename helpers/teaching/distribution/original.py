@@ -5,6 +5,8 @@ from pathlib import Path
 
 from helpers import bundled
 from helpers.junk import contents
+from helpers.teaching import storage
+from helpers.workspace import work_folder
 
 FOLDER = ".original"
 # Version 0.1.0 kept no such folder. This is `git archive` of the same files in that version.
@@ -25,3 +27,19 @@ def read(root: Path) -> dict[str, bytes]:
     with tarfile.open(FIRST_VERSION) as archive:
         files = ((member.name, archive.extractfile(member)) for member in archive)
         return {name: file.read() for name, file in files if file}
+
+
+def record_first_edits(root: Path) -> None:
+    """Version 0.1.0 left students no record of what they were given. Without one, a cell that the
+    instructor wrote would pass for the student's own, and stay beside its new version."""
+    record = root / work_folder.OWN_FIRST_RECORD
+    if (root / FOLDER).is_dir() or record.exists():
+        return
+    ours = read(root)
+    edited = {
+        name: work_folder.entry(name, content)
+        for name, content in contents(root / "course", "course/").items()
+        if content != ours.get(name)
+    }
+    if edited:
+        storage.write(record, work_folder.record_bytes(edited))

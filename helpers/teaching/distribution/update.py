@@ -90,6 +90,7 @@ def update(
             if piece := _plan(course, name, *sides, take=name in taken, keep=name in kept):
                 pieces.append(piece)
         if not dry_run:
+            original.record_first_edits(course.root)
             _apply(course, pieces, copies)
             waiting = {piece.name for piece in pieces if piece.outcome in WAITING}
             known = (base.get(name, {}) if name in waiting else new.get(name, {}) for name in names)

@@ -21,6 +21,8 @@ def in_words(update: Update, *, dry_run: bool) -> Iterator[str]:
             "For each that was not changed, choose `regcourse update --take PATH` for the new "
             "version, or `--keep PATH` for yours."
         )
+    if any(piece.unit and piece.outcome == Outcome.ADDED for piece in update.pieces):
+        yield "New units go into your next handout, unless `[course] units` leaves them out."
     if update.to_release:
         yield (
             "Before the next handout, bring the releases of the unchanged assignments up to date: "

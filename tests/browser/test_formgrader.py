@@ -1,5 +1,7 @@
 """A week on a hub, through Formgrader's and the Assignment List's own buttons."""
 
+import shutil
+
 import pytest
 
 from helpers.workspace.lab import JUPYTER_SETTINGS
@@ -66,9 +68,10 @@ def test_a_week_through_formgrader_and_the_exchange(lab, released_once, tmp_path
     expect(page.locator(".score")).to_contain_text("5 out of 8")
 
 
-def test_the_command_opens_formgrader_even_from_a_learners_terminal(lab, course):
+def test_the_command_opens_formgrader_even_from_a_learners_terminal(lab, course, tmp_path):
+    root = shutil.copytree(course.root, tmp_path / "plain")  # Formgrader cannot list `[2027]`
     learners = {"JUPYTER_CONFIG_PATH": str(JUPYTER_SETTINGS)}
-    lab.start("regcourse", "formgrader", "--course", course.root, "--", env=learners)
+    lab.start("regcourse", "formgrader", "--course", root, "--", env=learners)
     lab.page.route(lambda url: not url.startswith(lab.url), lambda route: route.abort())
     lab.visit()
     expect(lab.page.locator("td.name")).to_have_text(UNIT)

@@ -113,3 +113,9 @@ def test_a_sequel_goes_with_its_unit(root, units):
     assert ("course/07-assumptions-sequel.ipynb" in made.files) == (7 in units)
     assert ("course/project.ipynb" in made.files) == ("project" in units)
     assert dead_links(made.files) == []
+
+
+def test_a_start_page_that_cannot_show_the_units_is_pointed_out(root):
+    nbformat.write(nbformat.v4.new_notebook(), root / "course" / "00-start.ipynb")
+    (root / "course.toml").write_text("[course]\nunits = [1]\n")
+    assert "--take course/00-start.ipynb" in edition(root).remarks[0]

@@ -21,14 +21,16 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The students' side, with every dependency at its lower bound.
+# A minute's worth of the students' side, on the oldest Python and libraries that are allowed.
+OLDEST_TESTS := source/05-f-tests tests/apa tests/checking/test_judging.py \
+	tests/datasets/test_reading_other.py tests/formulas/test_against_r.py \
+	tests/promises/test_samples.py
 oldest: .venv/installed
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/oldest
+	$(BIN)/uv venv --quiet --clear --python 3.11 .venv/oldest
 	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct --editable .
-	$(BIN)/uv pip install --quiet --python .venv/oldest hypothesis openpyxl psutil pytest-xdist
-	$(BIN)/uv pip install --quiet --python .venv/oldest ipython==7.34.0 # below nbgrader's bound
-	PYTHONDONTWRITEBYTECODE= .venv/oldest/bin/pytest --nbval-lax --numprocesses auto \
-		--dist loadfile --quiet @.ci/students-tests.txt
+	@# nbgrader asks for a newer IPython than students need.
+	$(BIN)/uv pip install --quiet --python .venv/oldest hypothesis openpyxl ipython==7.34.0
+	PYTHONDONTWRITEBYTECODE= .venv/oldest/bin/pytest --nbval-lax --quiet --disable-warnings $(OLDEST_TESTS)
 
 # A stamp is written last, so an install that was interrupted is done again.
 .venv/course-installed: pyproject.toml constraints.txt

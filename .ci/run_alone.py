@@ -1,4 +1,4 @@
-"""Run each notebook of a Colab handout renamed, in an empty folder. Every solution must pass."""
+"""Run each notebook of a Colab handout alone, in an empty folder. Every solution must pass."""
 
 import os
 import sys

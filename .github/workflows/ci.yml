@@ -37,6 +37,6 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"
-      - run: python -m pip install --constraint constraints.txt . hypothesis openpyxl psutil
+      - run: python -m pip install --constraint constraints.txt . hypothesis openpyxl
       - run: bash .ci/week "$RUNNER_TEMP/week"
       - run: python -m pytest --nbval-lax --quiet @.ci/students-tests.txt

@@ -134,5 +134,5 @@ def test_original_loads_from_a_mirror_and_reads_as_a_users_file(name, monkeypatc
     expected = pd.read_csv(path)
     pd.testing.assert_frame_equal(datasets.load(name), expected, check_exact=True)
     for column in expected.filter(like="Date"):
-        expected[column] = pd.to_datetime(expected[column], format="%d/%m/%Y")
+        expected[column] = pd.to_datetime(expected[column], format="%d/%m/%Y").dt.as_unit("us")
     pd.testing.assert_frame_equal(datasets.read(path), expected, check_exact=True)

@@ -118,8 +118,8 @@ def test_spss_labels_and_missing_values(survey):
         "arm": pd.Categorical(["Drug", "None", None, "Drug"], categories=["None", "Drug"]),
         "age": [30, 90, np.nan, 45],
         "mood": pd.Categorical(["Low", "Other (2)", "Other (3)", "Low"]),
-        "town": ["NA", None, None, "Ayr"],
-        "seen": pd.to_datetime(["2024-01-31"] * 4),
+        "town": ["NA", np.nan, np.nan, "Ayr"],
+        "seen": pd.to_datetime(["2024-01-31"] * 4).as_unit("us"),
     }
     pd.testing.assert_frame_equal(frame, pd.DataFrame(expected))
     assert frame.attrs["labels"] == {"age": "Age (years)"}

@@ -3,7 +3,7 @@
 import csv
 import os
 import subprocess
-import sys
+import sysconfig
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("source/*/exercises.py"))
 UNITS = [name for name in ASSIGNMENTS if name != "project"]
-BIN = Path(sys.executable).parent
+BIN = Path(sysconfig.get_path("scripts"))
 
 
 def shared(relative):
@@ -32,7 +32,7 @@ def run(program, *arguments, cwd=None, env=None, ok=True):
         cwd=cwd,
         env=os.environ | {"COLUMNS": "200"} | (env or {}),
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         check=False,
     )
     assert (done.returncode == 0) == ok, done.stdout + done.stderr

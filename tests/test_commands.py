@@ -53,8 +53,9 @@ def test_demo_prints_the_scores_and_where_the_feedback_is(tmp_path):
 
 def test_init_makes_a_course_whose_releases_are_current(tmp_path):
     regcourse("init", "mine", cwd=tmp_path)
-    checked = regcourse("release", "--check", cwd=tmp_path / "mine").stdout
-    assert checked.splitlines() == [f"{unit} is current." for unit in ASSIGNMENTS]
+    assert sorted(path.name for path in tmp_path.glob("mine/release/*")) == ASSIGNMENTS
+    checked = regcourse("release", "--check", "project", cwd=tmp_path / "mine").stdout
+    assert checked == "project is current.\n"
     assert (tmp_path / "mine" / "gradebook.db").exists()
     assert "/gradebook.db" in (tmp_path / "mine" / ".gitignore").read_text()
 

@@ -50,13 +50,9 @@ def test_the_release_holds_no_solution_rubric_or_part_b_value(unit):
     assert {labels[name][0] for name in json.loads(keys)["keys"]} <= {"A"}
 
 
-def test_the_course_has_enough_questions_and_most_numeric_ones_name_a_mistake():
-    units = [Unit(Course(ROOT), name) for name in UNITS]
-    questions = [
-        (unit.keys_file.forms[name].kind, exercise)
-        for unit in units
-        for name, exercise in unit.assignment.exercises.items()
-    ]
-    numeric = [exercise for kind, exercise in questions if kind in ("number", "table", "function")]
-    assert len(questions) >= 160
-    assert sum(bool(exercise.mistakes) for exercise in numeric) >= 0.75 * len(numeric) > 0
+def test_most_numeric_questions_name_a_mistake(unit):
+    keys = [unit.key(name) for name in unit.assignment.exercises]
+    numeric = [key for key in keys if key.form.kind in ("number", "table", "function")]
+    if unit.name in UNITS:
+        assert len(keys) >= 9
+        assert sum(bool(key.mistakes) for key in numeric) >= 0.75 * len(numeric) > 0

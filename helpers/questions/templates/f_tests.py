@@ -243,6 +243,12 @@ def r2_gain(outcome: str, keep: Names, add: Names) -> Question:
 def block_f(outcome: str, keep: Names, add: Names) -> Question:
     """The F for adding one predictor, or a block."""
 
+    def formula(s: Sample) -> Any:
+        """With a student's own model, the divisor may be what it adds or what was asked."""
+        f, m, _ = _block_test(s, outcome, keep, add)
+        asked = sum(len(s.columns(term)) for term in add)
+        return f if m == asked else AnyOf(f, f * m / asked)
+
     def t(s: Sample) -> AnyOf | None:
         value = s.fit(outcome, [*keep, *add]).t[add[0]]
         return AnyOf(value, abs(value)) if len(add) == 1 and value else None
@@ -263,7 +269,7 @@ def block_f(outcome: str, keep: Names, add: Names) -> Question:
         return AnyOf(sum(separate) / len(add), sum(separate))
 
     return Question(
-        lambda s: _block_test(s, outcome, keep, add)[0],
+        formula,
         given=_adding(outcome, keep, add),
         ask="the F that tests what is added",
         solution=_two_models(outcome, keep, add, 'anova_lm(reduced, full).loc[1, "F"]'),

@@ -1,10 +1,13 @@
 import shutil
 import sys
 
+import matplotlib
 import pytest
 
 from helpers.teaching.course import Course
 from tests.small_course import make_course
+
+matplotlib.use("agg")  # on a laptop, a figure would open a window
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,7 @@
 """The files beside an assignment's notebook: its keys, and the files that it declares."""
 
+import math
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,9 +54,27 @@ def for_students(assignment: Assignment, keys: KeysFile) -> dict[str, bytes]:
 def release_is_current(assignment: Assignment, keys: KeysFile, release: Path) -> bool:
     """Whether the released `keys.json` says the same, in whichever version it is stored."""
     try:
-        return read_keys(release).stored() == _as_released(assignment, keys).stored()
+        both = read_keys(release), _as_released(assignment, keys)
     except UserError:
         return False
+    held, wanted = (file.model_copy(update={"keys": {}}).stored() for file in both)
+    held_keys, wanted_keys = (file.model_dump()["keys"] for file in both)
+    return held == wanted and alike(held_keys, wanted_keys)
+
+
+def alike(held: Any, wanted: Any, slack: float = 0.0) -> bool:
+    """Equal, but for what another computer's arithmetic changes: 1% of the precision asked."""
+    if isinstance(held, dict) and isinstance(wanted, dict):
+        if isinstance(wanted.get("tolerance"), float):
+            slack = wanted["tolerance"] / 100
+        elif "mistakes" in wanted and "form" in wanted and (decimals := wanted["form"]["decimals"]):
+            slack = 10.0**-decimals / 100
+        return held.keys() == wanted.keys() and all(alike(held[k], wanted[k], slack) for k in held)
+    if isinstance(held, list | tuple) and isinstance(wanted, list | tuple):
+        return len(held) == len(wanted) and all(map(partial(alike, slack=slack), held, wanted))
+    if isinstance(held, float) and isinstance(wanted, float):
+        return math.isclose(held, wanted, abs_tol=slack) or repr(held) == repr(wanted)  # NaN
+    return bool(held == wanted)
 
 
 def remarks(assignment: Assignment) -> list[str]:

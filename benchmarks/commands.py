@@ -25,15 +25,16 @@ STEPS = f"""
     new extra
     release extra
     release {UNIT}
-    release
+    exam midterm 100000.csv y~x*z+group
     release --check
     handout students.zip
     simulate {UNIT} --students 1 --seed 5 --out one
     grade {UNIT} one
-    simulate {UNIT} --students 100 --seed 6 --out class
+    simulate {UNIT} --students 100 --seed 6 --out class --no-outputs
     grade {UNIT} class
     grade {UNIT}
     export {UNIT} --gradebook gradebook.csv --finished-only
+    term
     analyze 100.csv y~x*z+group --out small.html
     analyze 100000.csv y~x*z+group --out large.docx
     site book
@@ -70,4 +71,4 @@ if __name__ == "__main__":
             )
             if done.returncode:
                 sys.exit(f"{step}: {done.stdout}{done.stderr}")
-            print(f"| `{step}` | {time.perf_counter() - started:.2f} |")
+            print(f"| `{step}` | {time.perf_counter() - started:.2f} |", flush=True)

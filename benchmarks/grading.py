@@ -60,15 +60,16 @@ def timed(folder: Path, *commands: str) -> Cost:
 
 def simulated(folder: Path, unit: str, students: int) -> Path:
     copy_course(folder, [unit])
+    timed(folder, f"regcourse release {unit}")  # as `init` does, this makes the gradebook
     timed(folder, f"regcourse simulate {unit} --students {students} --seed 11 --out in")
     return folder
 
 
-def stock(ours: Path, unit: str, students: int) -> Cost:
+def stock(ours: Path, unit: str) -> Cost:
     folder = ours.with_name(f"{ours.name}-stock")
     shutil.copytree(ours / "source", folder / "source", ignore=shutil.ignore_patterns("*.py"))
     shutil.copy(ours / "release" / unit / "keys.json", folder / "source" / unit)
-    for notebook in sorted((ours / "in").glob("*/*.ipynb"))[:students]:
+    for notebook in sorted((ours / "in").glob("*/*.ipynb")):
         shutil.copytree(notebook.parent, folder / "submitted" / notebook.parent.name / unit)
     timed(folder, f"nbgrader generate_assignment {unit}")
     return timed(folder, f"nbgrader autograde {unit}", f"nbgrader generate_feedback {unit}")
@@ -96,27 +97,29 @@ def plots(folder: Path) -> list[str]:
     return [o.data["image/png"].strip() for o in outputs if "image/png" in o.get("data", {})]
 
 
-def against_stock(scratch: Path, units: list[str], students: int) -> None:
+def against_stock(scratch: Path, units: list[str], students: int) -> dict[str, float]:
+    """Give stock nbgrader's seconds for one student of each unit."""
+    each = {}
     print(
         "| Unit | Stock wall, CPU (s) | Ours wall, CPU (s) | Wall ratio | CPU ratio | Identical plots |"
     )
     print("|---|---|---|---|---|---|")
     for unit in units:
         folder = simulated(scratch / unit, unit, students)
-        theirs, ours = stock(folder, unit, students), grade(folder, unit)
+        theirs, ours = stock(folder, unit), grade(folder, unit)
+        each[unit] = theirs.wall / students
         drawn = plots(scratch / f"{unit}-stock")
         same = sum(a == b for a, b in zip(plots(folder), drawn, strict=True))
         print(
             f"| `{unit}` | {theirs.wall:.0f}, {theirs.cpu:.0f} | {ours.wall:.1f}, {ours.cpu:.1f} "
             f"| {theirs.wall / ours.wall:.1f} | {theirs.cpu / ours.cpu:.1f} | {same} of {len(drawn)} |"
         )
+    return each
 
 
-def large_class(scratch: Path, unit: str, students: int) -> None:
+def large_class(scratch: Path, unit: str, students: int, theirs: float) -> None:
     """Both ways must give the planned scores, and the same grade file."""
     folder = simulated(scratch / "large", unit, students)
-    timed(folder, f"regcourse release {unit}")
-    theirs = stock(folder, unit, students)
     saved = Path(shutil.copytree(folder, scratch / "saved"))
     costs = {"By running": grade(folder, unit), "From saved answers": grade(saved, unit, "--saved")}
     if len({(each / "grades" / f"{unit}.csv").read_bytes() for each in (folder, saved)}) > 1:
@@ -132,10 +135,10 @@ def large_class(scratch: Path, unit: str, students: int) -> None:
     with (folder / "source" / unit / "exercises.py").open("a", encoding="utf-8") as exercises:
         exercises.write("# edited\n")
     costs["Scoring again after `exercises.py` is edited"] = timed(folder, f"regcourse grade {unit}")
-    print(f"\nStock nbgrader takes {theirs.wall:.0f} s for {students} students.")
+    print(f"\nStock nbgrader, scaled to {students} students: {theirs:.0f} s.")
     print("\n| Task | Seconds | Times faster than stock |\n|---|--:|--:|")
     for task, cost in costs.items():
-        print(f"| {task} | {cost.wall:.1f} | {theirs.wall / cost.wall:.0f} |")
+        print(f"| {task} | {cost.wall:.1f} | {theirs / cost.wall:.0f} |")
 
 
 def scale(scratch: Path) -> None:
@@ -158,9 +161,9 @@ if __name__ == "__main__":
     parser.add_argument("--scale", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if options.students:
-            against_stock(Path(folder), options.units, options.students)
+        each = against_stock(Path(folder), options.units, options.students)
         if options.large:
-            large_class(Path(folder), options.units[0], options.large)
+            unit = options.units[0]
+            large_class(Path(folder), unit, options.large, each[unit] * options.large)
         if options.scale:
             scale(Path(folder))

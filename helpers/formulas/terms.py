@@ -72,11 +72,6 @@ class Coefficient:
         return ":".join(spelt) or "(Intercept)"
 
     @property
-    def term_key(self) -> str:
-        """`g:x` for `x:C(g)[T.b]`: the `key` of its term."""
-        return _key(in_r(part.expression) for part in self.parts)
-
-    @property
     def key(self) -> str:
         """The same for every spelling: case, spaces, `C()`, `Q()`, `np.`, `^` and order aside."""
         return _key(

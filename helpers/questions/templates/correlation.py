@@ -313,7 +313,9 @@ def correlation_without_outlier(outcome: str, predictor: str) -> Question:
     """The correlation without the case that is furthest from the line."""
 
     def furthest(s: Sample) -> int:
-        return int(np.abs(s.fit(outcome, [predictor]).resid).argmax())
+        # The last of any that tie, so that every computer picks the same case.
+        distances = np.abs(s.fit(outcome, [predictor]).resid)
+        return int(np.flatnonzero(np.isclose(distances, distances.max(), 1e-9, 0))[-1])
 
     def without(s: Sample, *rows: Any) -> float:
         return s.without(list(rows)).r(predictor, outcome)

@@ -38,8 +38,10 @@ oldest: .venv/installed
 	$(INSTALL) .
 	touch $@
 
-# The developers' tools too.
+# The developers' tools too. uv installs them in a third of pip's time.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(INSTALL) ".[dev,cluster,site]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
+	$(BIN)/uv pip install --quiet --python .venv --compile-bytecode --constraint constraints.txt \
+		--editable ".[dev,cluster,site]"
 	touch .venv/course-installed $@

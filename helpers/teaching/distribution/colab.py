@@ -32,7 +32,7 @@ def wheel_address(address: str) -> str:
 
 
 def files(pages: Mapping[str, bytes], address: str) -> dict[str, bytes]:
-    install = {
+    install: dict[str, object] = {
         "cell_type": "code",
         "id": "install-the-course",
         "execution_count": None,

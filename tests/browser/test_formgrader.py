@@ -1,6 +1,8 @@
 """A week on a hub, through Formgrader's and the Assignment List's own buttons."""
 
 import shutil
+from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -9,7 +11,13 @@ from tests.small_course import UNIT
 from tests.support import read_rows
 from tests.teaching.hub import Hub
 
-expect = pytest.importorskip("playwright.sync_api").expect
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+
+
+def enter(field, text):
+    field.fill(text)
+    field.dispatch_event("change")
 
 
 def test_a_week_through_formgrader_and_the_exchange(lab, released_once, tmp_path):
@@ -20,11 +28,20 @@ def test_a_week_through_formgrader_and_the_exchange(lab, released_once, tmp_path
         urls[user] = lab.url
     page.route(lambda url: not url.startswith("http://127.0.0.1"), lambda route: route.abort())
 
+    def sent(action, method, path=""):
+        """Act until the page sends its request: it shows its controls before they work."""
+        for _ in range(12):
+            with suppress(playwright.TimeoutError):
+                wanted = lambda request: request.method == method and path in request.url  # noqa: E731
+                with page.expect_request(wanted, timeout=10_000) as request:
+                    action()
+                return request.value.response()
+        raise AssertionError(f"The page sent no {method} request.")
+
     def press(where, button):
         page.goto(f"{urls['instructor']}/formgrader/{where}")
-        with page.expect_response(lambda response: response.request.method == "POST") as answer:
-            page.locator(f"td.{button} a").click()
-        assert answer.value.json()["success"], answer.value.text()
+        answer = sent(page.locator(f"td.{button} a").click, "POST")
+        assert answer.json()["success"], answer.text()
 
     def as_student(button):
         lab.visit("lab")
@@ -33,9 +50,10 @@ def test_a_week_through_formgrader_and_the_exchange(lab, released_once, tmp_path
         )
         page.evaluate("async () => { await jupyterapp.restored }")
         lab.command("nbgrader:open-assignment-list")
-        with page.expect_response(lambda response: "/assignments/" in response.url) as answer:
-            page.get_by_role("button", name=button, exact=True).click()
-        assert answer.value.json()["success"], answer.value.text()
+        answer = sent(
+            page.get_by_role("button", name=button, exact=True).click, "POST", "/assignments/"
+        )
+        assert answer.json()["success"], answer.text()
 
     press("manage_assignments", "release")
     as_student("Fetch")
@@ -51,10 +69,9 @@ def test_a_week_through_formgrader_and_the_exchange(lab, released_once, tmp_path
 
     page.goto(f"{urls['instructor']}/formgrader/gradebook/{UNIT}/{UNIT}")
     page.locator("td.name a.name-hidden").click()
+    page.wait_for_load_state("networkidle")
     for field, text in (("input.score#why", "1.5"), ("textarea#why-comment", "Which tail?")):
-        with page.expect_response(lambda response: response.request.method == "PUT"):
-            page.locator(field).fill(text)
-            page.locator(field).blur()
+        assert sent(partial(enter, page.locator(field), text), "PUT").ok
     press(submissions, "generate-feedback")
     expect(page.locator("td.score")).to_have_text("5 / 8")
     expect(page.locator("td.status")).to_have_text("graded")

@@ -29,7 +29,7 @@ def test_a_mistake_is_named_then_corrected_and_an_explorer_answers(lab, tmp_path
     expect(verdict).to_contain_text("Not answered yet")
     table = 'anova_lm(smf.ols("salary ~ {}", profs).fit())'
     type_and_check(f'f_time = {table.format("time + cits")}.loc["time", "F"]')
-    expect(verdict).to_contain_text("This is the F of time entered first")
+    expect(verdict).to_contain_text("This is the F when these predictors enter first")
     page.screenshot(path=tmp_path / "mistake.png")
     type_and_check(f'f_time = {table.format("cits + time")}.loc["time", "F"]')
     expect(verdict).to_contain_text("✓ Correct")

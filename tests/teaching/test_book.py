@@ -93,7 +93,9 @@ def book(tmp_path_factory):
     root = tmp_path_factory.mktemp("course")
     write_small_course(root)
     done = regcourse("site", "book", cwd=root)
-    assert done.stderr.splitlines() == ["Running the lessons ..."]
+    running, remark = done.stderr.splitlines()
+    assert running == "Running the lessons ..."
+    assert remark.startswith("Your start page has no table")  # this small course's has none
     return root / "book"
 
 

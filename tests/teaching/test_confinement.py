@@ -143,7 +143,10 @@ def test_time_spent_waiting_for_a_busy_processor_does_not_count():
     work = "import time\nend = time.process_time() + 0.6\nwhile time.process_time() < end: pass"
     core = min(os.sched_getaffinity(0))
     spin = f"import os; os.sched_setaffinity(0, [{core}])\nwhile True: pass"
-    rivals = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(4)]
+    # Linux may share the processor by session, and the kernel has one of its own.
+    rivals = [
+        subprocess.Popen([sys.executable, "-c", spin], start_new_session=True) for _ in range(5)
+    ]
     try:
         pin = f"import os, time; os.sched_setaffinity(0, [{core}]); started = time.monotonic()"
         cells = (pin, work, "assert time.monotonic() - started > 1.5")

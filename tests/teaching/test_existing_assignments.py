@@ -1,5 +1,6 @@
 """nbgrader's own example, `ps1`: two notebooks, a picture, tasks, and no `exercises.py`."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from nbgrader.api import Gradebook
 from helpers.teaching.adapter.gradebook import database_url
 from helpers.teaching.course import Course
 from helpers.teaching.release.publish import release
-from tests.support import run
+from tests.support import BIN, run
 from tests.teaching.deciding import grades
 
 EXAMPLE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
@@ -35,7 +36,13 @@ def automatic_scores(root):
 def test_ps1_gets_stock_nbgraders_scores(tmp_path):
     stock, course = example_course(tmp_path / "stock"), Course(example_course(tmp_path / "ours"))
     for command in ("generate_assignment", "autograde"):
-        run("nbgrader", command, "ps1", cwd=stock)
+        run(
+            "nbgrader",
+            command,
+            "ps1",
+            cwd=stock,
+            env={"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"},
+        )
     assert not (stock / ".regcourse").exists()  # a course that is not ours is left to nbgrader
     release(course)
     rows = grades(course, unit="ps1")

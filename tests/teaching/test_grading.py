@@ -253,7 +253,10 @@ def test_ctrl_c_does_not_wait_for_an_endless_loop(course, tmp_path):
     hand_in(course, tmp_path / "in", "ann")
     hand_in(course, tmp_path / "in", "bo", spread_answer="import time; time.sleep(900)")
     command = [BIN / "regcourse", "grade", UNIT, tmp_path / "in"]
+    # A test run that was started in the background would pass on its deafness to Ctrl+C.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     run = subprocess.Popen(command, cwd=course.root, stderr=subprocess.PIPE)
+    signal.signal(signal.SIGINT, before)
     while not list(course.root.glob("autograded/*/*/result.json")):
         assert run.poll() is None
         time.sleep(0.05)

@@ -21,6 +21,7 @@ FOR_INSTRUCTORS = ("helpers/_bundled/", "helpers/teaching/", "helpers/cli/")
 COMMANDS = ("__init__", "analyze", "doctor", "lab", "verify")
 ALSO_FOR_STUDENTS = (
     "helpers/cli/__init__.py",
+    "helpers/cli/data_options.py",
     "helpers/cli/failures.py",
     "helpers/cli/terminal.py",
     *(f"helpers/cli/commands/{name}.py" for name in COMMANDS),

@@ -28,7 +28,10 @@ def test_the_book_can_be_read_and_searched_offline(page, tmp_path):
         best.get_by_role("link", name="1. Lines › Testing a block").click()
     assert page.url.endswith("01-lines.html#testing-a-block")
 
-    top, bottom = (part.bounding_box() for part in page.locator("mfrac > *").all())
+    # Both at once, since the page is still scrolling to the section.
+    boxes = "parts => parts.map(part => part.getBoundingClientRect().toJSON())"
+    expect(page.locator("mfrac > *")).to_have_count(2)
+    top, bottom = page.locator("mfrac > *").evaluate_all(boxes)
     assert top["y"] + top["height"] <= bottom["y"]
     assert page.locator(".cell_output img").evaluate("image => image.naturalWidth") > 500
     expect(page.get_by_text("6.79")).to_be_hidden()

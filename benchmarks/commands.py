@@ -26,6 +26,7 @@ STEPS = f"""
     release extra
     release {UNIT}
     exam midterm 100000.csv y~x*z+group
+    release midterm
     release --check
     handout students.zip
     simulate {UNIT} --students 1 --seed 5 --out one
